@@ -35,6 +35,12 @@ func is_cancelled() -> bool:
 	return _task.call("is_cancelled")
 
 
+## Whether the caller's raw switch is on, so that code in a data file may run.
+func may_run_code() -> bool:
+	var request: Dictionary = _task.get("request")
+	return request.get("raw", false)
+
+
 ## The root of the open scene. A new node is saved only if this is its [member Node.owner].
 func scene_root() -> Node:
 	return _document.call("root")

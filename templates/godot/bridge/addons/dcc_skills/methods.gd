@@ -24,7 +24,13 @@ const _FIELDS := {
 		"hash": TYPE_STRING,
 	},
 }
-const _CALL_OPTIONS := {"params": TYPE_DICTIONARY, "job": TYPE_BOOL, "timeout_secs": TYPE_FLOAT}
+const _CALL_OPTIONS := {
+	"params": TYPE_DICTIONARY,
+	"job": TYPE_BOOL,
+	"timeout_secs": TYPE_FLOAT,
+	"raw": TYPE_BOOL,
+	"person": TYPE_BOOL,
+}
 
 var _session: String
 var _work: Work
