@@ -38,6 +38,10 @@ class Adapter:
         """Make the block one undo step that marks the document, even if it raises."""
         yield
 
+    def documents(self) -> list[str]:
+        """Give the files of the open documents. It is asked around every call."""
+        return []
+
     def members(self, owner: Any) -> dict[str, Any]:
         """Give what lies in a namespace, without running anyone's code."""
         return introspection.members(owner)

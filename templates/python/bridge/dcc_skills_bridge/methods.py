@@ -28,6 +28,7 @@ class Methods:
         self._queued: dict[str, Callable[[dict[str, Any], Task], Any]] = {
             "call": runner.call,
             "call_function": runner.call_function,
+            "documents": runner.documents,
             "native_catalog": runner.native_catalog,
         }
 

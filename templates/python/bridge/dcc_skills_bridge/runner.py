@@ -10,8 +10,9 @@ from typing import Any
 
 from . import failures, functions, native
 from .adapter import Adapter
+from .documents import Documents
 from .projects import Projects
-from .tasks import Task
+from .tasks import Job, Task
 from .wire import BridgeError, field
 from .work import Work
 
@@ -23,6 +24,7 @@ class Runner:
         self._adapter = adapter
         self._work = work
         self._projects = Projects()
+        self._documents = Documents(adapter)
 
     def pump(self) -> bool:
         """Run the next task, and tell whether there was one. This never raises."""
@@ -53,7 +55,9 @@ class Runner:
         name = field(request, "operation", str)
         expected = field(request, "hash", str)
         params = field(request, "params", dict, {})
-        with self._projects.enter(_python_path(request), _env(request)) as project:
+        person = field(request, "person", bool, False) and not isinstance(task, Job)
+        scope = self._projects.enter(_python_path(request), _env(request))
+        with self._documents.during_call(person=person), scope as project:
             skill = project.skill(folder, module, runtime)
             contract = skill.contract(name, task.key, expected)
             with contextlib.ExitStack() as stack:
@@ -69,10 +73,14 @@ class Runner:
         args = field(request, "args", list, [])
         kwargs = field(request, "kwargs", dict, {})
         scope = self._projects.enter((root, *_python_path(request)), _env(request))
+        watch = self._documents.during_call(person=False)
         # Importing the module runs the studio's code too.
-        with scope, self._adapter.change(task.key):
+        with watch, scope, self._adapter.change(task.key):
             function = functions.find(root, request["module"], request["function"])
             return {"value": functions.call(task.key, function, args, kwargs)}
+
+    def documents(self, _: dict[str, Any], __: Task) -> Any:
+        return self._documents.report()
 
     def native_catalog(self, request: dict[str, Any], _: Task) -> Any:
         return native.page(
