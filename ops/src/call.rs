@@ -34,6 +34,8 @@ pub struct Call {
     pub(crate) timeout: Option<Duration>,
     /// How this caller approves a call, if not with an argument.
     pub(crate) approval_hint: Option<&'static str>,
+    /// Typed on a command line, so a document that it opens is one that the person opened.
+    pub(crate) is_by_person: bool,
     pub(crate) session: Option<String>,
     pub(crate) base: Base,
     /// Whether a string may stand for another type.

@@ -67,6 +67,10 @@ impl Context {
         self.call.session.as_deref()
     }
 
+    pub(crate) fn is_by_person(&self) -> bool {
+        self.call.is_by_person
+    }
+
     pub(crate) fn policy(&self) -> Policy {
         self.call.policy.unwrap_or_else(Policy::from_env)
     }

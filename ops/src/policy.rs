@@ -42,6 +42,10 @@ impl Policy {
         Self { raw_execution: true, ..self }
     }
 
+    pub(crate) fn allows_raw_execution(self) -> bool {
+        self.raw_execution
+    }
+
     /// The environment that gives another process this policy.
     pub(crate) fn switches(self) -> impl Iterator<Item = (String, &'static str)> {
         let states = [(MUTATION, self.mutation), (RAW_EXECUTION, self.raw_execution)];

@@ -207,6 +207,8 @@ impl CallArgs {
         (call.approved, call.approval_hint, call.timeout) =
             (self.approve, Some("--approve"), self.timeout);
         call.session = self.session.clone();
+        // Only a program that forwards an agent's call names a contract.
+        call.is_by_person = self.contract.is_none();
         registry.call(&self.key, params, &call)
     }
 }

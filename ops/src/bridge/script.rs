@@ -49,6 +49,8 @@ impl Script {
             "key": contract.key,
             "hash": hash,
             "job": as_job,
+            "raw": context.policy().allows_raw_execution(),
+            "person": context.is_by_person(),
             "timeout_secs": context.time_left().as_secs_f64(),
         });
         request["params"] = params;
