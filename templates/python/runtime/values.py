@@ -14,6 +14,12 @@ from typing import Any
 MAX_DEPTH = 64
 
 
+class Url(str):
+    """A `path` such as `res://a.tscn`, which only the host's session can resolve."""
+
+    __slots__ = ()
+
+
 class MismatchError(Exception):
     """Why a value was refused, and where in it."""
 
