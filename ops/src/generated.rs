@@ -22,13 +22,24 @@ pub struct Skill<H> {
 #[derive(Deserialize)]
 struct Stored {
     types: Arc<Types>,
-    operations: Vec<Contract>,
+    operations: Vec<StoredContract>,
+}
+
+#[derive(Deserialize)]
+struct StoredContract {
+    /// Stated where a key has another contract on other hosts.
+    hosts: Option<Vec<String>>,
+    #[serde(flatten)]
+    contract: Contract,
 }
 
 impl<H: Send + Sync + 'static> Skill<H> {
     pub fn new(contracts: &str, host: &'static str, handler: H) -> Self {
         let Stored { types, operations } = parse(contracts);
-        let contracts = operations.into_iter().map(|contract| {
+        let is_ours = |stored: &StoredContract| {
+            stored.hosts.as_ref().is_none_or(|hosts| hosts.iter().any(|id| id == host))
+        };
+        let contracts = operations.into_iter().filter(is_ours).map(|StoredContract { contract, .. }| {
             (contract.key.clone(), Arc::new(Contract { types: types.clone(), ..contract }))
         });
         Self { contracts: contracts.collect(), host, handler: Arc::new(handler) }

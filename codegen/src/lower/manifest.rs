@@ -174,7 +174,7 @@ impl<'a> Reader<'a> {
         let types = Arc::new(types);
         let operations = drafts
             .into_iter()
-            .map(|(draft, hosts)| {
+            .flat_map(|(draft, hosts)| {
                 draft.finish(&identity.name, hosts, self.config, &definitions, &types, out)
             })
             .collect();

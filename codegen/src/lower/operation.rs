@@ -12,7 +12,7 @@ use crate::diagnostic::Diagnostics;
 use crate::host::Host;
 use crate::model::{Adopted, Definitions, Example, Operation, Step, Type};
 use crate::syntax::manifest::{self as syntax, Affinity, Execution};
-use crate::syntax::{Either, Spanned, Word, is_set, listed, named, require};
+use crate::syntax::{Either, List, Spanned, Word, is_set, listed, named, require};
 use crate::{names, paths};
 
 const DEFAULT_TIMEOUT_SECS: u32 = 60;
@@ -100,7 +100,7 @@ impl<'a> Draft<'a> {
         definitions: &Definitions,
         types: &Arc<Types>,
         out: &mut Diagnostics,
-    ) -> Operation {
+    ) -> Vec<Operation> {
         let Self { name, given, params, result } = self;
         let effect = given.effect.as_ref().map_or(Effect::Unreviewed, |effect| effect.value);
         if let Some(flag) =
@@ -164,7 +164,7 @@ impl<'a> Draft<'a> {
                 fix,
             );
         }
-        Operation {
+        let operation = Operation {
             name: name.value.clone(),
             span: name.span.clone(),
             effect_span: given.effect.as_ref().map_or(&name.span, |effect| &effect.span).clone(),
@@ -186,8 +186,45 @@ impl<'a> Draft<'a> {
             dcc_mcp: passthrough::of_operation(given, out),
             contract,
             hosts,
-        }
+        };
+        by_effect(operation, given, config, out)
     }
+}
+
+/// Sets the hosts of `raw_on` apart, so that whatever reads the model sees one effect.
+fn by_effect(
+    mut operation: Operation,
+    given: &syntax::Operation,
+    config: &Config,
+    out: &mut Diagnostics,
+) -> Vec<Operation> {
+    let Some(hosts) = some_of(&operation.hosts, &given.raw_on, config, out) else {
+        return vec![operation];
+    };
+    let mut raw = Operation { hosts, ..operation.clone() };
+    raw.contract.effect = Effect::Raw;
+    raw.contract.destructive |= given.destructive.is_none();
+    operation.hosts.retain(|host| !raw.hosts.contains(host));
+    [operation, raw].into_iter().filter(|operation| !operation.hosts.is_empty()).collect()
+}
+
+/// The hosts that a list names, which have to be among the operation's.
+fn some_of(
+    all: &[Host],
+    given: &Option<Spanned<List<String>>>,
+    config: &Config,
+    out: &mut Diagnostics,
+) -> Option<Vec<Host>> {
+    let hosts = config.find_hosts(given, out)?;
+    if let Some(other) = hosts.iter().find(|host| !all.contains(host)) {
+        out.error(
+            "unknown-host",
+            &given.as_ref()?.span,
+            format!("the operation is not declared for {}", other.title),
+            "remove it here, or add it to the operation's `hosts`",
+        );
+    }
+    Some(hosts)
 }
 
 fn adopted(given: &syntax::Operation, out: &mut Diagnostics) -> Option<Adopted> {
@@ -269,18 +306,7 @@ fn example(
     config: &Config,
     out: &mut Diagnostics,
 ) -> Example {
-    let hosts = config.find_hosts(&given.hosts, out).unwrap_or_else(|| all_hosts.into());
-    if let Some((list, other)) =
-        given.hosts.as_ref().zip(hosts.iter().find(|host| !all_hosts.contains(host)))
-    {
-        let message = format!("the operation is not declared for {}", other.title);
-        out.error(
-            "unknown-host",
-            &list.span,
-            message,
-            "remove it here, or add it to the operation's `hosts`",
-        );
-    }
+    let hosts = some_of(all_hosts, &given.hosts, config, out).unwrap_or_else(|| all_hosts.into());
     let types = &contract.types;
     let params = match &given.params {
         Some(node) => {

@@ -158,6 +158,8 @@ fn check_override(
 ) {
     let Some(standard) = standard else { return };
     let key = &standard.key;
+    // The standard body may be `raw` for a reason that another body does not have.
+    let effect = if standard.effect.is_raw() { operation.contract.effect } else { standard.effect };
     if !operation.overrides {
         let fix = "rename it, set `overrides: true`, or exclude the key under `standard` in dcc-skills.yaml";
         out.error(
@@ -166,7 +168,7 @@ fn check_override(
             format!("the standard catalog has `{key}` for {}", host.title),
             fix,
         );
-    } else if standard.hash() != operation.contract.hash() {
+    } else if (Contract { effect, ..standard.clone() }).hash() != operation.contract.hash() {
         let fix = format!(
             "`dcc-skills catalog --host {}` shows the effect, parameters and result that it needs",
             host.id

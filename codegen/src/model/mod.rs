@@ -32,6 +32,7 @@ pub struct Manifest {
     pub description: String,
     /// The file that declares it, relative to the project's root.
     pub source: String,
+    /// One with `raw_on` is here twice, with different hosts and effects.
     pub operations: Vec<Operation>,
     /// Every file that was read to build it, for whoever has to notice a change.
     pub inputs: Vec<String>,
@@ -58,6 +59,7 @@ pub(crate) enum Origin {
     },
 }
 
+#[derive(Clone)]
 pub struct Operation {
     pub name: String,
     pub contract: Contract,
@@ -80,6 +82,7 @@ pub struct Operation {
 }
 
 /// A hand-written tool. dcc-mcp-core is told no more about it than its declaration states.
+#[derive(Clone)]
 pub struct Adopted {
     /// Relative to the skill's folder.
     pub entry: String,
@@ -88,6 +91,7 @@ pub struct Adopted {
     pub(crate) states_timeout: bool,
 }
 
+#[derive(Clone)]
 pub struct Example {
     pub(crate) hosts: Vec<Host>,
     pub description: Option<String>,

@@ -4,6 +4,8 @@
 
 mod types;
 
+use std::collections::HashSet;
+
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 use serde_json::{Value, json};
@@ -133,7 +135,16 @@ fn contracts(manifest: &Manifest) -> TokenStream {
             .map(|name| format!("{}: {}", Value::from(name), manifest.types[name]))
             .collect(),
     );
-    let operations = lines(contracts.map(|contract| json!(contract).to_string()).collect());
+    let keys: HashSet<_> = contracts.map(|contract| &contract.key).collect();
+    let differs_by_host = keys.len() < manifest.operations.len();
+    let entry = |operation: &Operation| {
+        let mut entry = json!(operation.contract);
+        if differs_by_host {
+            entry["hosts"] = operation.hosts.iter().map(|host| &*host.id).collect();
+        }
+        entry.to_string()
+    };
+    let operations = lines(manifest.operations.iter().map(entry).collect());
     let text = raw_string(&format!(
         "{{\n  \"types\": {{{types}\n  }},\n  \"operations\": [{operations}\n  ]\n}}"
     ));

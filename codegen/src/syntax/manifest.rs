@@ -32,6 +32,8 @@ record! {
         description: String,
         /// What it may touch. Required.
         effect: Effect,
+        /// The hosts on which its effect is `raw`, since they may run code that a file holds.
+        raw_on: List<String>,
         /// Its parameters, by name.
         params: Named<Spec>,
         /// The fields of its result, or the name of a record. Left out, any object.

@@ -128,10 +128,10 @@ operations:
     hosts: [blender, godot, maya, houdini, 3dsmax, motionbuilder]
     description: >-
       Close the open scene and open a file in the application's own format. Refused if there are
-      unsaved changes, unless `discard_unsaved` is true. Blender, Godot and MotionBuilder run no script
-      that the file embeds. Maya, Houdini and 3ds Max cannot stop them all, so there open only a file
-      that you trust. For exchange formats, use `io.import_file`.
+      unsaved changes, unless `discard_unsaved` is true. Code that the file holds runs only if the
+      server allows raw execution. For exchange formats, use `io.import_file`.
     effect: scene
+    raw_on: [maya, houdini, 3dsmax]
     idempotent: true
     destructive: true
     timeout_secs: 600
