@@ -113,6 +113,25 @@ def holds(value, expected):
     return value == expected
 
 
+def test_only_the_persons_documents_are_theirs(ps, tmp_path):
+    client = ps.desk.client
+    client.session = {"id": ps.desk.sessions()[0]}
+
+    def documents():
+        return client.ask("documents")["result"]
+
+    agents, typed = (ps.saved(tmp_path / f"{name}.psd") for name in "ab")
+    mine = str(tmp_path / "c.psd")
+    made = ps.call("image.create", width=1, height=1)["id"]
+    assert documents() == {"open": [], "by_person": []}
+    ps.user("edit", made, {"path": mine})
+    ps.call("image.open", file_path=agents)
+    client.call("image.open", project=ps.desk.project, file_path=typed)
+    assert documents() == {"open": [agents, typed, mine], "by_person": [typed, mine]}
+    ps.user("closeAll")
+    assert documents() == {"open": [], "by_person": []}
+
+
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_an_example_holds(ps, name):
     key, example = EXAMPLES[name]

@@ -227,6 +227,8 @@ def test_a_scene_is_replaced_only_with_leave_to_lose_work(name, tmp_path):
         opened = host.call("scene.open", file_path=str(path.with_suffix("")), **lose)
         assert opened == host.call("scene.info")
         assert (opened["file_path"], opened["unsaved_changes"]) == (str(path), False)
+        mine = [str(path)]
+        assert host.ask("documents")["result"] == {"open": mine, "by_person": mine}
         stats = host.call("scene.stats")
         assert (stats["object_count"], stats["vertex_count"]) == (2, 12)
         for end, corner in files.SAMPLE_BOX.items():
@@ -236,6 +238,7 @@ def test_a_scene_is_replaced_only_with_leave_to_lose_work(name, tmp_path):
 
         fresh = host.call("scene.new")
         assert fresh == host.call("scene.info")
+        assert host.ask("documents")["result"] == {"open": [], "by_person": []}
         assert not any(
             map(fresh.get, ("file_path", "unsaved_changes", "total_object_count"))
         )

@@ -137,3 +137,11 @@ def test_a_file_that_painter_does_not_list_is_protected_too(host, out):
     assert contents(out) == {"MeetMat.gltf": "old"}
     result = export(host, out, preset="glTF", overwrite=True)
     assert result["side_files"] == [str(out / "MeetMat.gltf")]
+
+
+def test_the_saved_project_is_the_document(host):
+    mine = ["/samples/MeetMat.spp"]
+    assert host.ask("documents")["result"] == {"open": mine, "by_person": mine}
+    for state in {"path": None}, {"path": "/a.spp", "is_open": False}:
+        arrange(host, **state)
+        assert host.ask("documents")["result"]["open"] == []

@@ -19,11 +19,17 @@ import unity_stand_in
 from bridges import Bridge, Probe, assert_error, process
 from raw_client import PATIENCE, clean_environment, generate, until
 
+OPENING = """if ($"{args.Value}".EndsWith(".unity", System.StringComparison.Ordinal))
+    UnityEditor.SceneManagement.EditorSceneManager.OpenScene((string)args.Value);"""
+
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("probe") / "project"
     shutil.copytree(PROTOCOL / "project", folder)
+    # With this, a call can open a scene.
+    echo = folder / "skills/unity-probe/scripts/echo.cs"
+    echo.write_text(echo.read_text().replace("return ", f"{OPENING}\nreturn ", 1))
     generate(folder)
     return folder
 
@@ -95,6 +101,32 @@ def test_a_reload_answers_the_queue_and_keeps_finished_jobs(probe, folder):
     assert_error(report(probe, waiting), "host_busy", "did not run")
     assert submit(probe, probe.noting("new job")) not in (done, failed, waiting)
     probe.assert_ran("new job")
+
+
+def test_only_the_persons_scenes_are_theirs_also_after_a_reload(probe, folder):
+    def documents():
+        found = probe.client.ask("documents")["result"]
+        return [
+            [os.path.relpath(path, folder / "Assets")[:-6] for path in found[key]]
+            for key in ("open", "by_person")
+        ]
+
+    def opening(name):
+        return probe.request("echo", value=f"Assets/{name}.unity")
+
+    assert documents() == [[], []]
+    (folder / "mine.open").touch()
+    until(lambda: not (folder / "mine.open").exists())
+    probe.ask(opening("agents"))
+    assert documents() == [["agents"], ["mine"]]
+    probe.ask(opening("jobs"), person=True, job=True)
+    assert documents() == [["jobs"], ["mine"]]
+    (folder / "reload").touch()
+    reconnect(probe)
+    assert documents() == [["jobs"], ["mine"]]
+    for name in "closed", "typed":
+        probe.ask(opening(name), person=True)
+    assert documents() == [["typed"], ["mine", "typed"]]
 
 
 def test_reloads_leak_no_socket_and_stdin_still_ends_the_editor(probe, folder):

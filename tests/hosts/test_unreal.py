@@ -354,3 +354,13 @@ def test_a_round_trip_through_fbx(tmp_path):
     pair = ["--producer", "unreal", "--verifier", "unreal", "--format", "fbx"]
     done = support.stand_in("unreal", tmp_path).cli("verify", *pair, "--strict")
     assert done.returncode == 0 and "482" in done.stdout, done.stdout + done.stderr
+
+
+def test_the_saved_level_is_the_document_also_while_the_game_plays(host):
+    assert host.ask("documents")["result"]["open"] == []
+    path = host.folder / "Yard.umap"
+    path.touch()
+    run(host, f"editor.level_file = {str(path)!r}")
+    for playing in False, True:
+        run(host, f"editor.playing = {playing}")
+        assert host.ask("documents")["result"]["open"] == [str(path)]

@@ -1,7 +1,7 @@
 // What each method of the wire does, for the clients of one relay.
 
 const { Job, Request } = require("./tasks.js");
-const { BridgeError, failure, field } = require("./wire.js");
+const { BridgeError, failure, field, requireUsable } = require("./wire.js");
 
 /** @import { Task } from "./tasks.js" */
 /** @import { Frame } from "./wire.js" */
@@ -45,6 +45,7 @@ class Session {
    * @param {(frame: Frame) => void} reply
    */
   handle(request, client, reply) {
+    requireUsable(request);
     const { work } = this;
     const method = field(request, "method", "string");
     switch (method) {
@@ -62,6 +63,9 @@ class Session {
         work.cancel((task) => task === job);
         return job.report;
       }
+      case "documents":
+        work.submit(new Request(request, client, reply));
+        return undefined;
       case "call": {
         if (!field(request, "job", "boolean", false)) {
           work.submit(new Request(request, client, reply));

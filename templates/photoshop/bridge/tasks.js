@@ -11,7 +11,10 @@ const { field } = require("./wire.js");
 class Call {
   /** @param {Frame} request */
   constructor(request) {
-    this.key = field(request, "key", "string");
+    this.asksForDocuments = request.method === "documents";
+    this.key = this.asksForDocuments
+      ? "documents"
+      : field(request, "key", "string");
     this.request = request;
     this.deadline = Infinity;
     this.askedToStop = false;

@@ -75,6 +75,28 @@ function sendable(text) {
 }
 
 /**
+ * Refuse what `JSON.parse` reads, though no answer could hold it.
+ * @param {Frame} request
+ */
+function requireUsable(request) {
+  /** @param {string} flaw */
+  const refusal = (flaw) =>
+    new BridgeError("invalid_params", `the request holds ${flaw}`);
+  /** @type {unknown[]} */
+  const values = [request];
+  while (values.length > 0) {
+    const value = values.pop();
+    if (typeof value === "number" && !Number.isFinite(value))
+      throw refusal("a number that is too large");
+    if (typeof value === "string" && value.search(LONE_SURROGATES) >= 0)
+      throw refusal("half of a surrogate pair");
+    if (Array.isArray(value)) for (const item of value) values.push(item);
+    else if (value && typeof value === "object")
+      for (const entry of Object.entries(value)) values.push(...entry);
+  }
+}
+
+/**
  * Give a field of a request. Null means absent.
  * @template {keyof Kinds} Kind
  * @param {Frame} request
@@ -103,5 +125,6 @@ module.exports = {
   PROTOCOL,
   failure,
   field,
+  requireUsable,
   sendable,
 };

@@ -1,11 +1,12 @@
 // The queue. It outlasts a session, so that a body which is still running from
 // the last one never overlaps a call of the next.
 
+const { Documents } = require("./documents.js");
 const { Jobs } = require("./jobs.js");
 const limits = require("./limits.js");
 const { run } = require("./runner.js");
 const { Job } = require("./tasks.js");
-const { BridgeError, failure } = require("./wire.js");
+const { BridgeError, failure, field } = require("./wire.js");
 
 /** @import { Task } from "./tasks.js" */
 
@@ -17,6 +18,7 @@ const LONGEST_WAIT = 3_600_000;
 class Work {
   constructor() {
     this.jobs = new Jobs();
+    this.documents = new Documents();
     /** @type {Task[]} */
     this.queue = [];
     /** @type {Task | undefined} */
@@ -98,7 +100,7 @@ class Work {
     this.schedule();
     try {
       task.begin();
-      task.succeed(await run(task));
+      task.succeed(await this.answer(task));
     } catch (thrown) {
       const error = failure(thrown);
       const isLate =
@@ -115,6 +117,14 @@ class Work {
     clearTimeout(this.timer);
     this.due = Infinity;
     this.schedule();
+  }
+
+  /** @param {Task} task */
+  answer(task) {
+    if (task.asksForDocuments) return this.documents.report();
+    const isPersons =
+      field(task.request, "person", "boolean", false) && !(task instanceof Job);
+    return this.documents.duringCall(isPersons, () => run(task));
   }
 
   /** @param {Task} task */

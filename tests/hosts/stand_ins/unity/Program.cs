@@ -22,6 +22,7 @@ namespace StandIn
         public Dictionary<string, string> Options = new Dictionary<string, string>();
         public Dictionary<string, string> SessionState = new Dictionary<string, string>();
         public int Loads;
+        public string ScenePath = "";
     }
 
     static class Program
@@ -103,7 +104,8 @@ namespace StandIn
             CultureInfo.DefaultThreadCurrentCulture = main.CurrentCulture = new CultureInfo("tr-TR");
             Scripts = Assembly.LoadFrom(scripts);
             var isFirst = native.Loads++ == 0;
-            EditorSceneManager.NewScene(isFirst ? NewSceneSetup.DefaultGameObjects : NewSceneSetup.EmptyScene, NewSceneMode.Single);
+            EditorSceneManager.NewScene(isFirst ? NewSceneSetup.DefaultGameObjects : NewSceneSetup.EmptyScene, NewSceneMode.Single)
+                .Data.Path = native.ScenePath;
             foreach (var type in Scripts.GetTypes().Where(each => each.IsDefined(typeof(InitializeOnLoadAttribute))))
                 RuntimeHelpers.RunClassConstructor(type.TypeHandle);
             if (isFirst && native.Options.TryGetValue("-executeMethod", out var method))
@@ -115,10 +117,16 @@ namespace StandIn
             {
                 if (native.Options.ContainsKey("-quit") || File.Exists("quit"))
                     EditorApplication.Quit();
+                foreach (var request in Directory.GetFiles(".", "*.open"))
+                {
+                    EditorSceneManager.OpenScene($"Assets/{Path.GetFileNameWithoutExtension(request)}.unity");
+                    File.Delete(request);
+                }
                 EditorApplication.update?.Invoke();
                 Thread.Sleep(2);
             }
             File.Delete("reload");
+            native.ScenePath = EditorSceneManager.GetActiveScene().path;
             AssemblyReloadEvents.Raise();
             // Mono aborts what is left, but in Unity a thread in a blocking call hangs the reload.
             if (!SpinWait.SpinUntil(() => !Directory.GetDirectories("/proc/self/task").Any(IsBridgeThread), 500))

@@ -219,6 +219,12 @@ namespace UnityEditor.SceneManagement
             return Active;
         }
 
+        public static Scene OpenScene(string scenePath)
+        {
+            NewScene(NewSceneSetup.EmptyScene, NewSceneMode.Single).Data.Path = scenePath;
+            return Active;
+        }
+
         public static Scene NewPreviewScene()
         {
             previewSceneCount++;

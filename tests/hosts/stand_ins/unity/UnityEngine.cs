@@ -290,13 +290,14 @@ namespace UnityEngine.SceneManagement
     {
         public readonly List<Transform> Roots = new List<Transform>();
         public bool IsDirty, IsClosed;
+        public string Path = "";
     }
 
     public struct Scene
     {
         internal SceneData Data;
 
-        public string path => Editor.OnMain("");
+        public string path => Editor.OnMain(Data.Path);
         public bool isDirty => Editor.OnMain(Data.IsDirty);
         public bool isLoaded => IsValid();
 

@@ -1,8 +1,8 @@
 """Builds a program that takes Unity's arguments, and runs a project's C# under Mono.
 
 Its classes follow Unity's scripting reference, and hold only what our code calls. The
-open scene does not outlast a domain reload, as it does in Unity. A test plays the user
-by putting a file named `reload` or `quit` in the project's folder.
+open scene's objects do not outlast a domain reload, as they do in Unity. A test plays the
+user by putting a file named `reload`, `quit` or `<scene>.open` in the project's folder.
 """
 
 from __future__ import annotations

@@ -82,6 +82,9 @@ class Host(Adapter):
             if self.gui:
                 rt.redrawViews()
 
+    def documents(self) -> list[str]:
+        return [rt.maxFilePath + rt.maxFileName] if rt.maxFileName else []
+
     def members(self, owner: Any) -> dict[str, Any]:
         if owner is pymxs:
             return {**super().members(owner), "runtime": _globals()}

@@ -31,6 +31,9 @@ class Host(Adapter):
         with hou.undos.group(label):
             yield
 
+    def documents(self) -> list[str]:
+        return [] if hou.hipFile.isNewFile() else [hou.hipFile.path()]
+
     def members(self, owner: Any) -> dict[str, Any]:
         found = super().members(type(owner) if _is_submodule(owner) else owner)
         found.pop("thisown", None)

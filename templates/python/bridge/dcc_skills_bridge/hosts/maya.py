@@ -55,6 +55,9 @@ class Host(Adapter):
             if self._loads == loads:
                 cmds.file(modified=True)
 
+    def documents(self) -> list[str]:
+        return [str(cmds.file(query=True, sceneName=True))]
+
     def describe(self, value: Any) -> dict[str, str]:
         item = super().describe(value)
         command = value.__name__ if item["kind"] == "function" else None

@@ -65,6 +65,9 @@ class Host(Adapter):
                 if not self._application.IsSceneModified():
                     fb.FBModelNull("dcc_skills_change").FBDelete()
 
+    def documents(self) -> list[str]:
+        return [self._application.FBXFileName]
+
     def describe(self, value: Any) -> dict[str, str]:
         if is_a(value, staticmethod):
             value = value.__func__

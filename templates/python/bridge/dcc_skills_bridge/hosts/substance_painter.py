@@ -32,3 +32,6 @@ class Host(Adapter):
             if project.is_open() and project.is_in_edition_state():
                 stack.enter_context(layerstack.ScopedModification(label))  # type: ignore[no-untyped-call, unused-ignore]
             yield
+
+    def documents(self) -> list[str]:
+        return [project.file_path() or ""] if project.is_open() else []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -27,6 +28,7 @@ class Host(Adapter):
     version = unreal.SystemLibrary.get_engine_version().partition("-")[0]
     gui = not _SCRIPTED.search(unreal.SystemLibrary.get_command_line())
     roots = ("unreal",)
+    _level = ""
 
     @classmethod
     def has_window(cls) -> bool:
@@ -43,8 +45,18 @@ class Host(Adapter):
     def change(self, label: str) -> Iterator[None]:
         with unreal.ScopedEditorTransaction(label):
             # First, so that a level that the call saves or loads ends up unchanged.
-            _mark_level()
+            world = _world()
+            if world:
+                world.modify()
             yield
+
+    def documents(self) -> list[str]:
+        world = _world()
+        # A level stays open while the game plays, and must not seem to be opened anew.
+        if world:
+            self._level = unreal.SystemLibrary.get_system_path(world)
+        # An untitled level has a path too, where nothing is.
+        return [self._level] if os.path.isfile(self._level) else []
 
     def describe(self, value: Any) -> dict[str, str]:
         item = super().describe(value)
@@ -58,9 +70,7 @@ class Host(Adapter):
         return item
 
 
-def _mark_level() -> None:
+def _world() -> Any:
+    """Give the level that is being edited. There is none while the game plays."""
     editor = unreal.get_editor_subsystem(unreal.UnrealEditorSubsystem)
-    # There is none while the game is playing in the editor.
-    world = editor and editor.get_editor_world()
-    if world:
-        world.modify()
+    return editor and editor.get_editor_world()

@@ -12,6 +12,7 @@ _editor = _Struct(
     command_line="Blank.uproject -ExecutePythonScript=start.py -nullrhi",
     ticks=[],
     playing=False,
+    level_file=None,
     dirty=set(),
     # Each undo step is the set of objects that it holds.
     history=[],
@@ -205,7 +206,8 @@ class SystemLibrary(Object):
 
     @staticmethod
     def get_system_path(object):
-        return os.path.abspath(f"Saved/{os.path.basename(object._package)}.umap")
+        untitled = f"Saved/{os.path.basename(object._package)}.umap"
+        return os.path.abspath(_editor.level_file or untitled)
 
     @staticmethod
     def get_console_variable_bool_value(variable_name):

@@ -15,6 +15,7 @@ namespace DccSkills
 
         static Session session;
         static Work work;
+        static Documents documents;
         static Server server;
         static StdinWatch stdin;
 
@@ -49,6 +50,7 @@ namespace DccSkills
             session = state == null ? Session.FromEnvironment() : Records.Read<Session>(state["session"]);
             var jobs = state == null ? new Jobs() : Records.Read<Jobs>(state["jobs"]);
             work = new Work(session.Id, jobs);
+            documents = Records.Read<Documents>(state?.Get("documents")) ?? new Documents();
 
             // A new one each time, since a client may have greeted whoever took the old port.
             var token = Session.RandomHex(32);
@@ -78,7 +80,7 @@ namespace DccSkills
                 return;
             }
             // One call a tick, so that a reload that it asks for comes before the next call.
-            Runner.RunNext(work);
+            Runner.RunNext(work, documents);
         }
 
         /// <summary>The session file stays, and the next domain writes its own port there.</summary>
@@ -93,7 +95,7 @@ namespace DccSkills
             finally
             {
                 server.Dispose();
-                var state = new Table { ["session"] = session, ["jobs"] = work.Jobs };
+                var state = new Table { ["session"] = session, ["jobs"] = work.Jobs, ["documents"] = documents };
                 SessionState.SetString(StateKey, JsonWriter.Write(state, int.MaxValue));
             }
         }

@@ -8,12 +8,14 @@ namespace DccSkills.Internal
     {
         public readonly Table Request;
         public readonly string Key;
+        public readonly bool AsksForDocuments;
         public volatile bool IsAskedToStop;
 
         protected Call(Table request)
         {
             Request = request;
-            Key = Frames.Sendable(request.Text("key"));
+            AsksForDocuments = request.Text("method") == "documents";
+            Key = AsksForDocuments ? "documents" : Frames.Sendable(request.Text("key"));
         }
 
         /// <summary>In Unix seconds.</summary>

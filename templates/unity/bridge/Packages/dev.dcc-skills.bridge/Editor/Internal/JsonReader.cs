@@ -15,6 +15,7 @@ namespace DccSkills.Internal
 
         readonly string text;
         int at;
+        string flaw;
 
         JsonReader(string text)
         {
@@ -29,6 +30,8 @@ namespace DccSkills.Internal
             reader.SkipSpace();
             if (reader.at < text.Length)
                 throw reader.Expected("the end");
+            if (value is Table)
+                ((Table)value).Flaw = reader.flaw;
             return value;
         }
 
@@ -88,11 +91,23 @@ namespace DccSkills.Internal
                     at++;
                 result.Append(text, start, at - start);
                 if (Take('"'))
-                    return result.ToString();
+                    return Checked(result.ToString());
                 if (!Take('\\'))
                     throw Expected("the end of a string");
                 result.Append(Escaped());
             }
+        }
+
+        string Checked(string read)
+        {
+            for (var index = 0; index < read.Length; index++)
+            {
+                if (char.IsSurrogatePair(read, index))
+                    index++;
+                else if (char.IsSurrogate(read[index]))
+                    flaw = "half of a surrogate pair";
+            }
+            return read;
         }
 
         char Escaped()
@@ -134,7 +149,8 @@ namespace DccSkills.Internal
                 return whole;
             if (double.TryParse(literal, NumberStyles.Float, Invariant, out var real) && !double.IsInfinity(real))
                 return real;
-            throw Expected("a smaller number");
+            flaw = "a number that is too large";
+            return null;
         }
 
         void Digits()

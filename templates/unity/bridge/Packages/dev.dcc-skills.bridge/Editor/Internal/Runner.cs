@@ -15,11 +15,11 @@ namespace DccSkills.Internal
         static readonly string[] ChangesScene = { "scene", "raw", "unreviewed" };
 
         /// <summary>This never throws: in batch mode, an exception ends Unity.</summary>
-        public static void RunNext(Work work)
+        public static void RunNext(Work work, Documents documents)
         {
             var call = work.Take();
             if (call != null)
-                work.Finish(Outcome(call));
+                work.Finish(Outcome(call, documents));
         }
 
         /// <summary>The answer for an exception. Its stack goes to Unity's log.</summary>
@@ -39,14 +39,17 @@ namespace DccSkills.Internal
             }
         }
 
-        static Action Outcome(Call call)
+        static Action Outcome(Call call, Documents documents)
         {
             OperationException failure;
             try
             {
                 if (!call.Begin())
                     throw new OperationException($"{call.Key} lost its client", "cancelled");
-                return Run(call);
+                if (call.AsksForDocuments)
+                    return call.Success(documents.Report());
+                var isPersons = call.Request.Flag("person") && !(call is JobCall);
+                return documents.DuringCall(isPersons, () => Run(call));
             }
             catch (OperationException error)
             {

@@ -175,6 +175,8 @@ namespace DccSkills.Internal
         /// <summary>Null where the queue answers.</summary>
         Table Answer(Connection client, Table request)
         {
+            if (request.Flaw != null)
+                throw new OperationException($"the request holds {request.Flaw}", "invalid_params");
             var method = request.Text("method");
             switch (method)
             {
@@ -191,6 +193,7 @@ namespace DccSkills.Internal
                     work.Cancel(call => (call as JobCall)?.Job.Id == job);
                     return work.JobReport(job);
                 case "call":
+                case "documents":
                     work.Submit(client, request);
                     return null;
                 default:

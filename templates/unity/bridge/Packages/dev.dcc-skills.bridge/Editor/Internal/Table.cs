@@ -5,6 +5,9 @@ namespace DccSkills.Internal
     /// <summary>A JSON object. Its typed readers take null for absent.</summary>
     sealed class Table : Dictionary<string, object>
     {
+        /// <summary>In a whole text that was read, a value that is JSON and yet cannot be used.</summary>
+        public string Flaw;
+
         public object Get(string name) => TryGetValue(name, out var value) ? value : null;
 
         public string Text(string name) => Required<string>(name, "a string");

@@ -41,7 +41,8 @@ namespace DccSkills.Internal
         {
             lock (gate)
             {
-                var job = request.Flag("job") ? new JobCall($"{session}.{Jobs.Count + 1}", request) : null;
+                var isJob = request.Text("method") == "call" && request.Flag("job");
+                var job = isJob ? new JobCall($"{session}.{Jobs.Count + 1}", request) : null;
                 var call = (Call)job ?? new AwaitedCall(client, request);
                 if (refusal != null)
                     throw refusal(call);
