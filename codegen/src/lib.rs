@@ -12,6 +12,7 @@ pub mod adopt;
 pub mod breaking;
 #[cfg(feature = "generate")]
 pub mod check;
+mod comments;
 pub mod config;
 pub mod contract;
 pub mod crates;

@@ -124,7 +124,9 @@ impl Node {
 pub(crate) fn parse(source: &Arc<Source>, length: usize, out: &mut Diagnostics) -> Option<Node> {
     let parser = Parser::new_from_str(&source.text[..length]);
     let document = Builder { source, parser, anchors: HashMap::new(), weight: 0, out }.document();
-    out.ok(document)
+    let root = out.ok(document)?;
+    crate::comments::cut_text(&root).into_iter().for_each(|cut| out.push(cut));
+    Some(root)
 }
 
 struct Builder<'a> {

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crate::Policy;
+use crate::roots::Roots;
 
 /// How far a handler has come.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +39,8 @@ pub struct Call {
     pub(crate) is_by_person: bool,
     pub(crate) session: Option<String>,
     pub(crate) base: Base,
+    /// Where a `file` operation may write. Only an agent's call has any such bound.
+    pub(crate) roots: Option<Roots>,
     /// Whether a string may stand for another type.
     pub(crate) is_lenient: bool,
     /// The project whose operations a handler's host calls can reach.

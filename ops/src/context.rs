@@ -26,7 +26,7 @@ use crate::{Bridge, Call, Error, ErrorCode, Policy, Progress};
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Context {
-    call: Call,
+    pub(crate) call: Call,
     /// When the call began, and how long it may take.
     time: Option<(Instant, Duration)>,
     /// The effect of the operation that is running.

@@ -50,6 +50,7 @@ mod operation;
 mod policy;
 mod program;
 mod registry;
+mod roots;
 mod scene_stats;
 #[cfg(feature = "sidecar")]
 #[doc(hidden)]
@@ -140,7 +141,7 @@ pub mod __cli {
     pub use crate::home::{folder as home_folder, sessions as sessions_folder, unpack};
     pub use crate::program::{CallArgs, manifest};
     #[cfg(feature = "sidecar")]
-    pub use crate::sidecar::{Offer, ServeArgs, new_token};
+    pub use crate::sidecar::{Offer, ServeArgs, new_token, root_folder};
 
     /// A call whose relative paths are under this folder.
     pub fn call_in(folder: &std::path::Path) -> crate::Call {

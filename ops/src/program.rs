@@ -13,6 +13,7 @@ use dcc_codegen::lift::Lift;
 use serde_json::{Value, json};
 use stdio_override::StdoutOverride;
 
+use crate::roots::{self, Roots};
 use crate::{Call, Error, ErrorCode, Operation, Registry};
 
 /// Runs this program's DCC operations.
@@ -207,6 +208,10 @@ impl CallArgs {
         (call.approved, call.approval_hint, call.timeout) =
             (self.approve, Some("--approve"), self.timeout);
         call.session = self.session.clone();
+        if let Some(roots) = std::env::var(roots::VARIABLE).ok().filter(|_| self.supervised) {
+            let folders: Option<_> = serde_json::from_str(&roots).map_err(Error::failed)?;
+            call.roots = folders.map(|folders| Roots { folders, unasked: None });
+        }
         // Only a program that forwards an agent's call names a contract.
         call.is_by_person = self.contract.is_none();
         registry.call(&self.key, params, &call)

@@ -1,5 +1,7 @@
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Duration;
 
@@ -8,10 +10,11 @@ use dcc_codegen::host::{Host, Hosts};
 use serde_json::Value;
 
 use crate::annotated::Draft;
+use crate::bridge::Client;
 use crate::bridge::script::Script;
 use crate::call::Base;
 use crate::operation::{Declared, Handler};
-use crate::{Call, Context, Error, ErrorCode, Operation, Policy};
+use crate::{Call, Context, Error, ErrorCode, Operation, Policy, roots};
 
 /// What a main thread has on most systems, so that a handler runs here as it does when called.
 const STACK_BYTES: usize = 8 << 20;
@@ -35,6 +38,8 @@ const STACK_BYTES: usize = 8 << 20;
 pub struct Registry {
     operations: BTreeMap<String, Arc<Entry>>,
     pub(crate) policy: Policy,
+    /// The sessions of the application that its operations are for.
+    pub(crate) client: Option<Arc<Client>>,
 }
 
 /// An operation whose declaration has been checked.
@@ -53,7 +58,15 @@ pub(crate) enum Body {
     Script(Script),
 }
 
-/// A call that has passed validation and the policy.
+/// Parameters as a body receives them.
+pub(crate) struct Valid {
+    pub params: Value,
+    paths: Vec<PathBuf>,
+    /// The one that resolved a URL among them.
+    session: Option<String>,
+}
+
+/// A call that has passed validation, the policy and the roots.
 pub(crate) struct Admitted {
     pub entry: Arc<Entry>,
     pub params: Value,
@@ -99,7 +112,11 @@ impl Registry {
         let mut operations = BTreeMap::new();
         operations
             .extend(entries.into_iter().map(|entry| (entry.contract.key.clone(), Arc::new(entry))));
-        Self { operations, policy: Policy::from_env() }
+        Self { operations, policy: Policy::from_env(), client: None }
+    }
+
+    pub(crate) fn in_sessions(self, host: &Host, client: &Arc<Client>) -> Self {
+        Self { client: host.is_application().then(|| client.clone()), ..self }
     }
 
     /// Replaces the policy.
@@ -124,11 +141,45 @@ impl Registry {
     pub(crate) fn admit(&self, key: &str, params: &Value, call: &Call) -> Result<Admitted, Error> {
         let entry = self.find(key)?.clone();
         let (contract, policy) = (&*entry.contract, call.policy.unwrap_or(self.policy));
-        let params = validate(contract, params, call)?;
+        let Valid { params, paths, session } = self.validate(contract, params, call)?;
         policy.admit(contract, call)?;
         let timeout = call.timeout.unwrap_or(Duration::from_secs(contract.timeout_secs.into()));
-        let context = Context::inside(contract, policy, call).lasting(timeout);
-        Ok(Admitted { entry, params, context })
+        let mut context = Context::inside(contract, policy, call).lasting(timeout);
+        if let (Some(_), Body::Script(_)) = (&session, &entry.body) {
+            context.call.session = session;
+        }
+        let mut admitted = Admitted { entry, params, context };
+        roots::confine(&mut admitted, paths, self.client.as_deref())?;
+        Ok(admitted)
+    }
+
+    pub(crate) fn validate(
+        &self,
+        contract: &Contract,
+        params: &Value,
+        call: &Call,
+    ) -> Result<Valid, Error> {
+        let folder = match &call.base {
+            Base::WorkingFolder => std::env::current_dir().ok(),
+            Base::Folder(folder) => folder.clone(),
+        };
+        let (paths, session) = (RefCell::default(), OnceCell::new());
+        let schemes = |scheme: &str| {
+            let client = self.client.as_ref().filter(|client| client.knows_scheme(scheme))?;
+            let session = session.get_or_init(|| client.choose(call.session.as_deref()));
+            session.as_ref().ok()?.schemes.get(scheme).cloned()
+        };
+        let checked =
+            Conform::new(&contract.types, folder.as_deref().map_or(Paths::Refuse, Paths::Under))
+                .lenient(call.is_lenient)
+                .schemes(&schemes)
+                .listing_paths(&paths)
+                .check(&contract.params, params);
+        let session = session.into_inner().transpose()?.map(|session| session.id);
+        let params = checked.map_err(|mismatch| {
+            failure(ErrorCode::InvalidParams, contract, mismatch.explain("the parameters"))
+        })?;
+        Ok(Valid { params, paths: paths.into_inner(), session })
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = &Arc<Entry>> + Clone {
@@ -150,19 +201,6 @@ impl Registry {
             )
         })
     }
-}
-
-pub(crate) fn validate(contract: &Contract, params: &Value, call: &Call) -> Result<Value, Error> {
-    let folder = match &call.base {
-        Base::WorkingFolder => std::env::current_dir().ok(),
-        Base::Folder(folder) => folder.clone(),
-    };
-    Conform::new(&contract.types, folder.as_deref().map_or(Paths::Refuse, Paths::Under))
-        .lenient(call.is_lenient)
-        .check(&contract.params, params)
-        .map_err(|mismatch| {
-            failure(ErrorCode::InvalidParams, contract, mismatch.explain("the parameters"))
-        })
 }
 
 impl Entry {

@@ -3,26 +3,20 @@
 //! `templates/python/runtime/schema.py` is this file's twin. A seeded test holds them to the same
 //! verdicts and the same values.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
 use std::fmt;
-use std::path::Path;
+use std::path::PathBuf;
 
 use serde_json::{Map, Value};
 
+use super::path::{self, Paths, Schemes};
 use super::pattern::Pattern;
 use super::scalars::{choice, count, is_uuid, number, of_type, unquoted};
 use super::{Types, json};
 use crate::diagnostic::{quoted, suggest};
 
 const MAX_VALUE_DEPTH: usize = 64;
-
-/// What to do with a relative `path`.
-#[derive(Clone, Copy, Debug)]
-pub enum Paths<'a> {
-    Keep,
-    Under(&'a Path),
-    Refuse,
-}
 
 /// Why a value was refused.
 #[derive(Debug)]
@@ -53,10 +47,12 @@ pub(super) fn refuse<T>(problem: impl Into<String>) -> Checked<T> {
     Err(Mismatch { at: String::new(), problem: problem.into() })
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Conform<'a> {
     types: &'a Types,
     paths: Paths<'a>,
+    schemes: Schemes<'a>,
+    found: Option<&'a RefCell<Vec<PathBuf>>>,
     /// Under `allOf` and its kin a schema only judges, as plain JSON Schema does.
     judging: bool,
     is_lenient: bool,
@@ -65,7 +61,17 @@ pub struct Conform<'a> {
 
 impl<'a> Conform<'a> {
     pub fn new(types: &'a Types, paths: Paths<'a>) -> Self {
-        Self { types, paths, judging: false, is_lenient: false, depth: 0 }
+        let schemes = &|_: &str| None;
+        Self { types, paths, schemes, found: None, judging: false, is_lenient: false, depth: 0 }
+    }
+
+    pub fn schemes(self, schemes: Schemes<'a>) -> Self {
+        Self { schemes, ..self }
+    }
+
+    /// Adds each `path` of the checked value to `found`.
+    pub fn listing_paths(self, found: &'a RefCell<Vec<PathBuf>>) -> Self {
+        Self { found: Some(found), ..self }
     }
 
     /// Also takes `"3"` for an integer and `"[1,2]"` for a list, as MCP clients send them.
@@ -128,11 +134,13 @@ impl<'a> Conform<'a> {
             return Ok(value);
         }
         let mut reasons = Vec::new();
+        let listed = self.found.map_or(0, |found| found.borrow().len());
         for form in forms {
             match self.value(form, value.clone()) {
                 Ok(value) => return Ok(value),
                 Err(mismatch) => reasons.push(format!("{:.200}", mismatch.explain("it"))),
             }
+            self.found.inspect(|found| found.borrow_mut().truncate(listed));
         }
         refuse(format!("fits none of its forms ({})", reasons.join("; ")))
     }
@@ -157,15 +165,14 @@ impl<'a> Conform<'a> {
         if text.is_empty() || text.contains('\0') {
             return refuse(format!("must be a path, not {}", json::brief(&text.into())));
         }
-        // Either system's absolute paths pass untouched, whichever system this is.
-        let is_absolute = matches!(text.as_bytes(), [b'/', ..] | [b'\\', b'\\', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..]);
-        match self.paths {
-            Paths::Under(base) if !is_absolute => {
-                Ok(base.join(text).to_string_lossy().into_owned())
-            }
-            Paths::Refuse if !is_absolute => refuse("must be an absolute path"),
-            _ => Ok(text),
+        let path = path::resolve(&text, self.paths, self.schemes).or_else(|wanted| {
+            refuse(format!("must be {wanted}, not {}", json::brief(&text.into())))
+        })?;
+        let text = path.to_string_lossy().into_owned();
+        if let Some(found) = self.found.filter(|_| !self.judging) {
+            found.borrow_mut().push(path);
         }
+        Ok(text)
     }
 
     fn list(self, schema: &Value, mut items: Vec<Value>) -> Checked<Vec<Value>> {

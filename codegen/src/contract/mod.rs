@@ -8,6 +8,7 @@ mod conform;
 #[cfg(feature = "generate")]
 pub(crate) mod exact;
 pub(crate) mod json;
+mod path;
 pub(crate) mod pattern;
 mod portable;
 mod scalars;
@@ -20,7 +21,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
-pub use conform::{Conform, Mismatch, Paths};
+pub use conform::{Conform, Mismatch};
+pub use path::{Paths, Schemes, resolve as resolve_path};
 #[cfg(feature = "generate")]
 pub(crate) use portable::rules;
 pub(crate) use tool::{BUILT_IN_TOOLS, MAX_TOOL_NAME};
@@ -102,6 +104,15 @@ impl Contract {
         };
         let types: Value = names.iter().map(|name| bare(&self.types[*name])).collect();
         json!([self.effect, bare(&self.params), bare(&self.result), types])
+    }
+
+    /// Whether a `path` is declared anywhere in its parameters.
+    pub fn takes_path(&self) -> bool {
+        fn has_path(schema: &Value) -> bool {
+            schema["format"] == "path" || children(schema).any(has_path)
+        }
+        let named = reachable([&self.params], &self.types);
+        has_path(&self.params) || named.iter().any(|name| has_path(&self.types[*name]))
     }
 
     /// Changes when the signature does, and not when a description is reworded.

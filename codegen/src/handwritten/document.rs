@@ -52,7 +52,9 @@ pub(super) fn parse(source: &Arc<Source>, length: usize, out: &mut Vec<Fault>) -
         aliases: Vec::new(),
         out,
     };
-    builder.document().map_err(|diagnostic| out.push(diagnostic.into())).ok()
+    let document = builder.document().map_err(|diagnostic| out.push(diagnostic.into())).ok()?;
+    out.extend(crate::comments::cut_text(&document.root).into_iter().map(Fault::from));
+    Some(document)
 }
 
 struct Builder<'a> {

@@ -24,6 +24,14 @@ pub struct Client {
     idle: Mutex<Vec<(String, Connection)>>,
 }
 
+/// The files that a session has open.
+#[derive(serde::Deserialize)]
+pub(crate) struct Documents {
+    pub open: Vec<PathBuf>,
+    /// Those that no agent opened.
+    pub by_person: Vec<PathBuf>,
+}
+
 impl Client {
     /// `folder` holds the session files.
     pub fn new(host: &Host, folder: PathBuf) -> Self {
@@ -53,6 +61,31 @@ impl Client {
             described[detail] = status[detail].clone();
         }
         Ok(described)
+    }
+
+    pub(crate) fn knows_scheme(&self, scheme: &str) -> bool {
+        self.announced().iter().any(|session| session.schemes.contains_key(scheme))
+    }
+
+    pub(crate) fn documents(
+        &self,
+        session: &Session,
+        context: &Context,
+    ) -> Result<Documents, Error> {
+        let answer = self.request(session, json!({"method": "documents"}), false, context);
+        let answer = answer.map_err(|error| {
+            let why = match error.code() {
+                ErrorCode::Timeout => "it did not say in time, so the call was not sent",
+                ErrorCode::Unsupported => {
+                    "its bridge is too old to say; run `dcc-skills install` and start it again"
+                }
+                _ => return error,
+            };
+            let id = &session.id;
+            let message = format_args!("the call depends on what {id} has open, and {why}");
+            Error::new(error.code(), message)
+        })?;
+        serde_json::from_value(answer).map_err(|error| Error::new(ErrorCode::InvalidResult, error))
     }
 
     /// The session that a call goes to: the one that is named, or else the only one.

@@ -12,7 +12,7 @@ use crate::{Error, ErrorCode};
 pub const PROTOCOL: u32 = 1;
 pub const MAX_FRAME_BYTES: usize = 64 << 20;
 /// The bridge's network thread answers at once, unless compiled code holds Python's lock.
-pub(super) const PROMPT: Duration = Duration::from_secs(2);
+pub(crate) const PROMPT: Duration = Duration::from_secs(2);
 /// How long a read waits before its caller gets to look at the time and at cancellation.
 const POLL: Duration = Duration::from_millis(50);
 

@@ -15,6 +15,8 @@ use dcc_codegen::model::{Project, Skill};
 use serde_json::Value;
 
 pub use self::client::Client;
+#[cfg(feature = "sidecar")]
+pub(crate) use self::connection::PROMPT;
 pub use self::connection::{MAX_FRAME_BYTES, PROTOCOL};
 use self::script::{Script, SkillFiles};
 pub use self::session::Session;
@@ -88,12 +90,8 @@ pub fn registry(host: &Host, project: Option<&Project>, client: &Arc<Client>) ->
         return Registry::new(crate::files::operations::all())
             .expect("the verifiers are checked by our tests");
     }
-    Registry::of(
-        of(standard, None)
-            .into_iter()
-            .filter(kept)
-            .chain(project.into_iter().flat_map(|project| of(project, Some(&project.root)))),
-    )
+    let own = project.into_iter().flat_map(|project| of(project, Some(&project.root)));
+    Registry::of(of(standard, None).into_iter().filter(kept).chain(own)).in_sessions(host, client)
 }
 
 fn entries(

@@ -11,7 +11,7 @@ use super::connection::error_in;
 use super::script::SkillFiles;
 use crate::operation::Handler;
 use crate::program::PROGRESS_MARK;
-use crate::{Context, Error, ErrorCode, home};
+use crate::{Context, Error, ErrorCode, home, roots};
 
 const POLL: Duration = Duration::from_millis(50);
 
@@ -43,6 +43,8 @@ pub(super) fn handler(
         command
             .envs(context.policy().switches())
             .env(home::SESSIONS_VARIABLE, &skill.client.folder);
+        let roots = context.call.roots.as_ref().map(|roots| &roots.folders);
+        command.env(roots::VARIABLE, serde_json::to_string(&roots).map_err(Error::failed)?);
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(|error| {
                 Error::failed(format_args!(

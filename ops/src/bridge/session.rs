@@ -1,5 +1,6 @@
 //! Hosts announce themselves in files. Ports are never scanned.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -21,6 +22,9 @@ pub struct Session {
     /// Its port is closed for now, as Unity's is while it loads its scripts again.
     #[serde(default, skip_serializing)]
     pub(super) reloading: bool,
+    /// The folder that each of its URL schemes stands for, such as Godot's `res`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) schemes: BTreeMap<String, PathBuf>,
 }
 
 impl Session {

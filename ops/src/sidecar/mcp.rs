@@ -1,5 +1,6 @@
 //! The protocol's side of one client.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use rmcp::model::{
@@ -13,7 +14,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::offer::Sidecar;
-use super::{artifacts, tools};
+use super::{artifacts, client_roots, tools};
+use crate::roots::Roots;
 use crate::{Call, Error};
 
 /// From this revision on, HTTP has no sessions.
@@ -28,6 +30,46 @@ pub(super) struct Connection {
 impl Connection {
     pub fn new(sidecar: Arc<Sidecar>) -> Self {
         Self { sidecar, selection: Arc::default() }
+    }
+
+    /// `None` if there is no such tool.
+    async fn run(
+        &self,
+        request: CallToolRequestParams,
+        roots: Roots,
+        is_stateless: bool,
+        context: &RequestContext<RoleServer>,
+    ) -> Result<Option<Result<Value, Error>>, ErrorData> {
+        let (sender, mut progress) = tokio::sync::mpsc::channel(16);
+        let call = Call { roots: Some(roots), ..Call::new() }.on_progress(move |progress| drop(sender.try_send(progress)));
+        let (sidecar, selection, its_call) =
+            (self.sidecar.clone(), self.selection.clone(), call.clone());
+        let mut running = tokio::task::spawn_blocking(move || {
+            tools::call(
+                &sidecar,
+                &request.name,
+                request.arguments.unwrap_or_default(),
+                (!is_stateless).then_some(&*selection),
+                its_call,
+            )
+        });
+        // Also when this future is dropped, as it is when an HTTP client leaves.
+        let _cancel = CancelOnDrop(call.clone());
+
+        let (token, mut last) = (context.meta.get_progress_token(), -1.0);
+        Ok(loop {
+            tokio::select! {
+                biased;
+                // The protocol wants progress to rise with each notification.
+                Some(now) = progress.recv() => if let Some(token) = token.clone().filter(|_| now.fraction > last) {
+                    last = now.fraction;
+                    let notice = ProgressNotificationParam::new(token, now.fraction).with_total(1.0).with_message(now.message);
+                    let _ = context.peer.notify_progress(notice).await;
+                },
+                outcome = &mut running => break outcome.map_err(|error| ErrorData::internal_error(error.to_string(), None))?,
+                () = context.ct.cancelled() => break Some(Err(Error::new(crate::ErrorCode::Cancelled, "the call was cancelled"))),
+            }
+        })
     }
 }
 
@@ -96,36 +138,21 @@ impl ServerHandler for Connection {
             .extensions
             .get::<axum::http::request::Parts>()
             .is_some_and(|http| is_modern || !http.headers.contains_key("mcp-session-id"));
-        let (sender, mut progress) = tokio::sync::mpsc::channel(16);
-        let call = Call::new().on_progress(move |progress| drop(sender.try_send(progress)));
-        let (sidecar, selection, name, its_call) =
-            (self.sidecar.clone(), self.selection.clone(), request.name.clone(), call.clone());
-        let mut running = tokio::task::spawn_blocking(move || {
-            tools::call(
-                &sidecar,
-                &request.name,
-                request.arguments.unwrap_or_default(),
-                (!is_stateless).then_some(&*selection),
-                its_call,
-            )
-        });
-        // Also when this future is dropped, as it is when an HTTP client leaves.
-        let _cancel = CancelOnDrop(call.clone());
-
-        let (token, mut last) = (context.meta.get_progress_token(), -1.0);
-        let outcome = loop {
-            tokio::select! {
-                biased;
-                // The protocol wants progress to rise with each notification.
-                Some(now) = progress.recv() => if let Some(token) = token.clone().filter(|_| now.fraction > last) {
-                    last = now.fraction;
-                    let notice = ProgressNotificationParam::new(token, now.fraction).with_total(1.0).with_message(now.message);
-                    let _ = context.peer.notify_progress(notice).await;
-                },
-                outcome = &mut running => break outcome.map_err(|error| ErrorData::internal_error(error.to_string(), None))?,
-                () = context.ct.cancelled() => break Some(Err(Error::new(crate::ErrorCode::Cancelled, "the call was cancelled"))),
+        let declared = client_roots::known(&request, &context);
+        let wants_more = Arc::new(AtomicBool::new(false));
+        let unasked = declared.is_none().then(|| wants_more.clone());
+        let with = |declared: Vec<_>| [self.sidecar.roots.clone(), declared].concat();
+        let roots = Roots { folders: with(declared.unwrap_or_default()), unasked };
+        let name = request.name.clone();
+        let again = roots.unasked.is_some().then(|| request.clone());
+        let mut outcome = self.run(request, roots, is_stateless, &context).await?;
+        if let Some(request) = again.filter(|_| wants_more.load(Ordering::Relaxed)) {
+            if is_modern {
+                return Ok(client_roots::question());
             }
-        };
+            let roots = Roots { folders: with(client_roots::ask(&context).await), unasked: None };
+            outcome = self.run(request, roots, is_stateless, &context).await?;
+        }
         let text = |text: String| json!({"type": "text", "text": text});
         Ok(match outcome.ok_or_else(|| {
             ErrorData::invalid_params(format!("there is no tool {name:.80}"), None)

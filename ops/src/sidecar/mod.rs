@@ -2,6 +2,7 @@
 
 mod artifacts;
 mod built_in;
+mod client_roots;
 mod http;
 mod jobs;
 mod mcp;
@@ -13,7 +14,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use dcc_codegen::contract::Effect;
+use dcc_codegen::contract::{Effect, Paths, resolve_path};
 use rmcp::ServiceExt;
 use stdio_override::StdoutOverride;
 
@@ -39,6 +40,18 @@ pub struct ServeArgs {
     /// List no tool per operation. Clients use the catalog and run tools
     #[arg(long)]
     compact: bool,
+    /// A further folder that calls may write in, beside the project and the user's open scene's
+    #[arg(long, value_name = "DIR", value_parser = root_folder)]
+    root: Vec<PathBuf>,
+}
+
+/// A client starts its servers with no shell, so `~` arrives as it was typed.
+pub fn root_folder(text: &str) -> Result<PathBuf, String> {
+    let here = std::env::current_dir().ok();
+    resolve_path(text, here.as_deref().map_or(Paths::Refuse, Paths::Under), &|_| None)
+        .ok()
+        .filter(|_| !text.is_empty())
+        .ok_or_else(|| "it has to be a folder on this system".into())
 }
 
 impl ServeArgs {

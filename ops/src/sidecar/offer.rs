@@ -30,6 +30,8 @@ pub enum Offer {
 pub(super) struct Sidecar {
     pub host: Host,
     pub project: Option<PathBuf>,
+    /// The project, and those given by `--root`.
+    pub roots: Vec<PathBuf>,
     pub client: Arc<Client>,
     pub indexer: Option<Indexer>,
     pub jobs: Jobs,
@@ -90,7 +92,10 @@ impl Sidecar {
             }
         };
         let client = Arc::new(Client::new(&host, home::sessions()));
-        let registry = own.unwrap_or_else(|| bridge::registry(&host, project.as_ref(), &client));
+        let registry = match own {
+            Some(own) => own.in_sessions(&host, &client),
+            None => bridge::registry(&host, project.as_ref(), &client),
+        };
         if let Some(unknown) =
             args.skill.iter().find(|name| !registry.entries().any(|entry| is_of_skill(entry, name)))
         {
@@ -105,6 +110,7 @@ impl Sidecar {
             State::of(registry, &host, project.as_ref(), indexer.is_some(), &args).read_from(start);
         Ok(Self {
             host,
+            roots: root.iter().chain(&args.root).cloned().collect(),
             project: root,
             client,
             indexer,

@@ -9,10 +9,11 @@ use serde_json::{Map, Value, json};
 
 use super::built_in::BuiltIn;
 use super::offer::{Offered, Sidecar, Tool};
+use crate::bridge::PROMPT;
 use crate::bridge::script::with_settings;
 use crate::call::Base;
-use crate::registry::{Entry, validate};
-use crate::{Call, Context, Error, ErrorCode};
+use crate::registry::Entry;
+use crate::{Call, Context, Error, ErrorCode, Policy};
 
 /// One client's chosen session. `None` where requests share no state.
 pub(super) type Selection<'a> = Option<&'a Mutex<Option<String>>>;
@@ -58,8 +59,8 @@ pub(super) fn call(
         Tool::Operation(entry) => {
             this.operation(&entry.contract.key, &arguments.into(), &this.call)
         }
-        Tool::BuiltIn(tool, contract) => validate(contract, &arguments.into(), &this.call)
-            .and_then(|arguments| this.built_in(*tool, contract, arguments)),
+        Tool::BuiltIn(tool, contract) => offered.registry.validate(contract, &arguments.into(), &this.call)
+            .and_then(|arguments| this.built_in(*tool, contract, arguments.params)),
     })
 }
 
@@ -105,12 +106,21 @@ impl ToolCall<'_> {
             }
             BuiltIn::ValidateOperation => {
                 let contract = &registry.find(text("operation_key"))?.contract;
-                let params = validate(contract, &arguments["params"], &self.call)?;
-                let refusal = registry
-                    .policy
-                    .admit(contract, &self.call)
-                    .err()
-                    .map(|refusal| refusal.to_string());
+                let given = &arguments["params"];
+                let params = registry.validate(contract, given, &self.call)?.params;
+                // A path outside the roots is named too, before anyone is asked to approve.
+                let policy = Policy::default().allow_mutation().allow_raw_execution();
+                let allowed = Call { policy: Some(policy), ..self.call.clone().approved().timeout(PROMPT) };
+                let refusals = [
+                    registry.policy.admit(contract, &self.call).err(),
+                    registry.admit(&contract.key, given, &allowed).err(),
+                ];
+                let refusal = refusals
+                    .into_iter()
+                    .flatten()
+                    .filter(|error| error.code() != ErrorCode::NoSession)
+                    .map(|error| error.to_string())
+                    .reduce(|policy, roots| format!("{policy}. {roots}"));
                 Ok(
                     json!({"valid": true, "params": params, "effect": contract.effect, "approval": refusal}),
                 )
@@ -211,6 +221,7 @@ impl ToolCall<'_> {
         status["switches"] =
             registry.policy.switches().map(|(switch, state)| (switch, state == "1")).collect();
         status["project"] = json!(sidecar.project.as_ref().map(|root| root.to_string_lossy()));
+        status["roots"] = sidecar.roots.iter().map(|root| root.to_string_lossy()).collect();
         if let Some(fault) = &self.fault {
             status["project_error"] = fault.to_string().into();
         }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use dcc_codegen::contract::short_hash;
 use dcc_codegen::host::{Host, Hosts, KNOWLEDGE};
 use dcc_codegen::model::Project;
-use dcc_ops::__cli::{find_host, home_folder};
+use dcc_ops::__cli::{find_host, home_folder, root_folder};
 use serde_json::Value;
 
 use super::clients::Client;
@@ -37,6 +37,9 @@ pub struct Options {
     /// List no tool per operation, for clients that cap their number
     #[arg(long)]
     compact: bool,
+    /// A further folder that calls may write in, beside the project and the user's open scene's
+    #[arg(long, value_name = "DIR", value_parser = existing_folder)]
+    root: Vec<PathBuf>,
     /// How long a sidecar may take to answer
     #[arg(long, value_name = "SECONDS", default_value_t = handshake::TIMEOUT_SECS)]
     timeout: u32,
@@ -85,6 +88,9 @@ impl Options {
         ];
         if host.id != KNOWLEDGE {
             args.extend(self.compact.then(|| "--compact".into()));
+            for root in &self.root {
+                args.extend(["--root".into(), unicode(root)?]);
+            }
             let switches =
                 [(MUTATION, self.allow_mutation), (RAW_EXECUTION, self.allow_raw_execution)];
             let on = switches.into_iter().filter(|(_, is_on)| *is_on);
@@ -145,6 +151,10 @@ fn name(host: &Host) -> String {
     let names = [&*host.id, host.core_name()].into_iter().chain(first_word);
     let fitting = names.map(|name| format!("dcc-{name}")).find(|name| name.len() <= MAX_NAME);
     fitting.unwrap_or_else(|| format!("dcc-{:.5}-{:.3}", host.id, short_hash(&host.id)))
+}
+
+fn existing_folder(text: &str) -> Result<PathBuf, String> {
+    Some(root_folder(text)?).filter(|root| root.is_dir()).ok_or("there is no such folder".into())
 }
 
 fn executable() -> Result<PathBuf> {

@@ -11,7 +11,7 @@ use dcc_ops::__cli::{Session, find_host, sessions_folder};
 use serde_json::json;
 
 pub use self::find::{all as find_programs, program as find_program};
-pub use self::private::{Calls, PrivateHost, has};
+pub use self::private::{Author, Calls, PrivateHost, has};
 pub use self::process::is_interrupted;
 use self::process::{HostProcess, Mode};
 pub use self::relay::file as relay_file;

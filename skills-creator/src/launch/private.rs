@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use dcc_codegen::contract::{Contract, Effect};
+use dcc_codegen::contract::Effect;
 use dcc_codegen::host::Host;
 use dcc_codegen::model::{Project, Step};
 use dcc_codegen::round_trip::is_verifier;
@@ -39,7 +39,7 @@ pub struct Calls<'a> {
 }
 
 fn open(registry: Registry) -> Registry {
-    registry.with_policy(Policy::default().allow_mutation().allow_raw_execution())
+    registry.with_policy(Policy::from_env().allow_mutation())
 }
 
 impl PrivateHost {
@@ -128,18 +128,31 @@ pub fn has(registry: &Registry, key: &str) -> bool {
     registry.keys().any(|each| each == key)
 }
 
+/// Who wrote a call.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Author {
+    /// The project, whose code its user chose to run. A `raw` operation needs no switch.
+    Project,
+    /// An asset, which may come from anyone.
+    Asset,
+}
+
 impl Calls<'_> {
     /// A standard operation that the project leaves out is still there for our own use.
-    pub fn call(&self, key: &str, params: Value) -> Result<Value, Error> {
+    pub fn call(&self, author: Author, key: &str, params: Value) -> Result<Value, Error> {
         let registry = self
             .registries
             .into_iter()
             .find(|registry| has(registry, key))
             .unwrap_or(self.registries[0]);
-        let leaves_scene =
-            |contract: &Contract| contract.effect == Effect::Read || is_verifier(key);
-        if !ops::contracts(registry).any(|contract| contract.key == key && leaves_scene(contract)) {
+        let effect = ops::contracts(registry).find(|it| it.key == key).map(|it| it.effect);
+        if effect != Some(Effect::Read) && !is_verifier(key) {
             self.has_changed.store(true, Ordering::Relaxed);
+        }
+        // For no other operation, since the switch also lets the code in a data file run.
+        if author == Author::Project && effect.is_some_and(Effect::is_raw) {
+            let policy = Policy::default().allow_mutation().allow_raw_execution();
+            return registry.clone().with_policy(policy).call(key, params, &self.call);
         }
         registry.call(key, params, &self.call)
     }
@@ -148,9 +161,9 @@ impl Calls<'_> {
         self.registries.into_iter().any(|registry| has(registry, key))
     }
 
-    pub fn steps(&self, steps: &[Step]) -> Result<(), Error> {
+    pub fn steps(&self, author: Author, steps: &[Step]) -> Result<(), Error> {
         steps.iter().try_for_each(|step| {
-            self.call(&step.key, step.params.clone()).map(drop).map_err(|error| {
+            self.call(author, &step.key, step.params.clone()).map(drop).map_err(|error| {
                 // A step that is a stub is a failure, and not the stub that is being tested.
                 let code = Some(error.code()).filter(|code| *code != ErrorCode::NotImplemented);
                 Error::new(

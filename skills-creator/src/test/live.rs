@@ -7,7 +7,7 @@ use dcc_ops::{Error, ErrorCode};
 use serde_json::Value;
 
 use super::{Test, Verdict};
-use crate::launch::{self, PrivateHost};
+use crate::launch::{self, Author, PrivateHost};
 
 /// `is_required` makes a host that cannot be found an error, and not a reason to skip.
 pub(super) fn run(project: &Project, host: &Host, is_required: bool) -> Result<Vec<Test>> {
@@ -38,8 +38,8 @@ pub(super) fn run(project: &Project, host: &Host, is_required: bool) -> Result<V
                     continue;
                 }
                 let outcome = private.run(&own, tempfile::tempdir()?.path(), |calls| {
-                    calls.steps(&example.given)?;
-                    calls.call(&operation.contract.key, example.params.clone())
+                    calls.steps(Author::Project, &example.given)?;
+                    calls.call(Author::Project, &operation.contract.key, example.params.clone())
                 })?;
                 report(name, verdict(outcome, &example.expect));
             }

@@ -9,10 +9,11 @@ use dcc_codegen::host::{FILES, FORMATS, Host};
 use dcc_codegen::model::Project;
 use dcc_codegen::round_trip::{RoundTrip, format_of};
 use dcc_ops::__cli::find_host;
+use dcc_ops::ErrorCode::{ApprovalRequired, Unsupported};
 use dcc_ops::{Error, SceneStats};
 use serde_json::{Value, json};
 
-use crate::launch::{Calls, PrivateHost, has};
+use crate::launch::{Author, Calls, PrivateHost, has};
 use crate::new;
 
 /// A producer exports by the first of these that it has.
@@ -73,7 +74,7 @@ impl<'a> Runner<'a> {
             self.exported.insert(key.clone(), exported);
         }
         Ok(match self.exported[&key].clone() {
-            Err(error) if error.code() == dcc_ops::ErrorCode::Unsupported => {
+            Err(error) if [Unsupported, ApprovalRequired].contains(&error.code()) => {
                 return Err(error.into());
             }
             Err(error) => Ends { produced: None, observed: Err(error) },
@@ -135,10 +136,11 @@ impl<'a> Runner<'a> {
             bail!("{} can export only `fbx`", producer.title);
         }
         host.run(&operations, &root, |calls| {
-            first.into_iter().try_for_each(|(key, params)| calls.call(key, params).map(drop))?;
-            calls.steps(&trip.steps)?;
+            first.into_iter().try_for_each(|(key, params)| calls.call(Author::Asset, key, params).map(drop))?;
+            let author = if trip.name.is_some() { Author::Project } else { Author::Asset };
+ calls.steps(author, &trip.steps)?;
             let stats = stats(
-                calls.call(export, json!({"file_path": file.to_string_lossy()}))?["stats"].take(),
+                calls.call(Author::Project, export, json!({"file_path": file.to_string_lossy()}))?["stats"].take(),
             )?;
             let (holds, in_scene) = contents(calls)?;
             Ok((
@@ -171,10 +173,10 @@ impl<'a> Runner<'a> {
         }
         host.run(&operations, &root, |calls| {
             let file = json!({"file_path": file.to_string_lossy()});
-            let stats = stats(calls.call(&key, file.clone())?)?;
+            let stats = stats(calls.call(Author::Project, &key, file.clone())?)?;
             // A verifier leaves nothing behind to look at.
             let picture =
-                (wants_pictures && calls.has(RENDER) && calls.call("io.import_file", file).is_ok())
+                (wants_pictures && calls.has(RENDER) && calls.call(Author::Asset, "io.import_file", file).is_ok())
                     .then(|| picture(calls))
                     .flatten();
             Ok(Seen { stats, picture, holds: BTreeSet::new(), in_scene: 0 })
@@ -222,7 +224,7 @@ fn contents(calls: &Calls) -> Result<(BTreeSet<String>, u64), Error> {
     if !calls.has("scene.list") {
         return Ok(Default::default());
     }
-    let listed = calls.call("scene.list", json!({"limit": 1000}))?;
+    let listed = calls.call(Author::Project, "scene.list", json!({"limit": 1000}))?;
     let objects = listed["objects"].as_array().into_iter().flatten();
     let kinds = objects
         .flat_map(|object| [object["type"].as_str(), object["parent"].as_str().map(|_| "child")]);
@@ -232,6 +234,6 @@ fn contents(calls: &Calls) -> Result<(BTreeSet<String>, u64), Error> {
 /// A host that cannot render has still verified.
 fn picture(calls: &Calls) -> Option<String> {
     let rendered =
-        calls.call(RENDER, json!({"width": 480, "height": 300, "return_mode": "image"})).ok()?;
+        calls.call(Author::Project, RENDER, json!({"width": 480, "height": 300, "return_mode": "image"})).ok()?;
     rendered["image"].as_str().map(Into::into)
 }

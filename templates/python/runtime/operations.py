@@ -61,7 +61,12 @@ class Operations:
         stdio.answer(lambda params: self.call(name, params, lambda: offered[name]))
 
     def _validate(self, contract: dict[str, Any], params: Any) -> Any:
-        conform = Conform(self.types, os.getcwd(), keeps_integers="entry" in contract)
+        conform = Conform(
+            self.types,
+            os.getcwd(),
+            keeps_integers="entry" in contract,
+            keeps_urls="host" in contract,
+        )
         try:
             return conform.check(contract["params"], params)
         except MismatchError as mismatch:

@@ -7,7 +7,7 @@ import operator
 import re
 from typing import Any
 
-from .values import MismatchError, brief
+from .values import MismatchError, Url, brief
 
 TYPES = {
     "string": (str, "a string"),
@@ -31,7 +31,7 @@ def of_type(wanted: str | list[str], value: Any) -> Any:
                 return int(value)
         elif name == "number" and type(value) is int:
             return float(value) if abs(value) <= 2**53 else value
-        elif type(value) is TYPES[name][0]:
+        elif type(value) is TYPES[name][0] or (name == "string" and type(value) is Url):
             return value
     phrases = " or ".join(TYPES[name][1] for name in names)
     raise MismatchError(f"must be {phrases}, not {brief(value)}")

@@ -8,15 +8,11 @@ from __future__ import annotations
 
 import difflib
 import json
-import os
-import re
 from typing import Any, NamedTuple
 
+from . import paths
 from .scalars import check_count, check_number, check_string, of_type
 from .values import MismatchError, brief, canonical, plain
-
-# Either system's absolute paths pass untouched, whichever system this is.
-ABSOLUTE_PATH = re.compile(r"/|\\\\|[A-Za-z]:[/\\]")
 
 
 class Conform(NamedTuple):
@@ -28,6 +24,8 @@ class Conform(NamedTuple):
     judging: bool = False
     # A hand-written script may count with what it declares as a number.
     keeps_integers: bool = False
+    # For a call that goes on to a session, which may know the URL's scheme.
+    keeps_urls: bool = False
 
     def check(self, schema: Any, value: Any) -> Any:
         """Fill defaults, drop nulls that mean "absent", and make paths absolute."""
@@ -86,9 +84,9 @@ class Conform(NamedTuple):
     def _path(self, text: str) -> str:
         if not text or "\0" in text:
             raise MismatchError(f"must be a path, not {brief(text)}")
-        if self.base is None or ABSOLUTE_PATH.match(text):
+        if self.base is None:
             return text
-        return os.path.join(self.base, text)
+        return paths.resolve(text, self.base, keeps_urls=self.keeps_urls)
 
     def _list(self, schema: dict[str, Any], items: list[Any]) -> list[Any]:
         check_count(schema, "Items", len(items), "item")

@@ -33,6 +33,11 @@ pub(super) const RULES: &[Rule] = &[
         "A comma cuts unquoted text short",
         "Inside braces a comma ends the value, so `{description: Width, in metres}` has the description `Width` and a key `in metres`. Clients get both. `--fix` quotes a description that is on one line.",
     ),
+    warning(
+        "cut-by-comment",
+        "A `#` cuts unquoted text short",
+        "After a space, `#` starts a comment, so `description: Tint it, such as #ff8800` ends at `as`, and `default: #ff8800` is empty. Quote the text. A comment with two spaces before its `#` and one after it is never reported.",
+    ),
     error(
         "merge-key",
         "A `<<` is not applied",
