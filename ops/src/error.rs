@@ -27,7 +27,7 @@ pub enum ErrorCode {
     OperationFailed,
     /// The body raised an exception, or panicked.
     HostError,
-    /// No result came in time.
+    /// No result came in time. The call may have run, unless the message says that it did not.
     Timeout,
     /// The caller cancelled it.
     Cancelled,

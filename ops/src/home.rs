@@ -16,7 +16,8 @@ pub fn folder() -> PathBuf {
 }
 
 pub fn sessions() -> PathBuf {
-    std::env::var_os(SESSIONS_VARIABLE).map_or_else(|| folder().join("sessions"), PathBuf::from)
+    let given = env::var_os(SESSIONS_VARIABLE).filter(|path| !path.is_empty());
+    given.map_or_else(|| folder().join("sessions"), PathBuf::from)
 }
 
 pub(crate) fn artifacts() -> PathBuf {

@@ -47,6 +47,7 @@ mod generated;
 #[doc(hidden)]
 mod home;
 mod operation;
+mod outline;
 mod policy;
 mod program;
 mod registry;

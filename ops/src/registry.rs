@@ -73,6 +73,13 @@ pub(crate) struct Admitted {
     pub context: Context,
 }
 
+/// How long a handler is waited for. Either way it is asked to stop at its timeout.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wait {
+    Timeout,
+    End,
+}
+
 impl std::fmt::Debug for Registry {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_set().entries(self.keys()).finish()
@@ -240,11 +247,15 @@ impl Entry {
 
 impl Admitted {
     pub fn run(self) -> Result<Value, Error> {
+        self.run_until(Wait::Timeout)
+    }
+
+    pub fn run_until(self, wait: Wait) -> Result<Value, Error> {
         let Self { entry, params, context } = self;
         context.check_cancelled()?;
         let result = match &entry.body {
             Body::Handler(handler) => {
-                on_own_thread(handler.clone(), &entry.contract, params, context)?
+                on_own_thread(handler.clone(), &entry.contract, params, context, wait)?
             }
             Body::Script(script) => {
                 script.call(&entry.contract, entry.hash(), params, false, &context)?
@@ -260,6 +271,7 @@ fn on_own_thread(
     contract: &Contract,
     params: Value,
     context: Context,
+    wait: Wait,
 ) -> Result<Value, Error> {
     let (sender, receiver) = mpsc::channel();
     let (timeout, its_context) = (context.time_left(), context.clone());
@@ -270,9 +282,18 @@ fn on_own_thread(
             drop(sender.send(catch_unwind(AssertUnwindSafe(|| handler(params, &its_context)))))
         })
         .map_err(|error| failure(ErrorCode::Internal, contract, error))?;
-    match receiver.recv_timeout(timeout) {
-        Ok(Ok(result)) => result,
-        Ok(Err(panic)) => {
+    let mut outcome = receiver.recv_timeout(timeout).ok();
+    let is_late = outcome.is_none();
+    if is_late {
+        context.time_out();
+        outcome = if wait == Wait::End { receiver.recv().ok() } else { None };
+    }
+    match outcome {
+        Some(Ok(Err(error))) if is_late && error.code() == ErrorCode::Cancelled => {
+            Err(failure(ErrorCode::Timeout, contract, "it ran out of time, and stopped"))
+        }
+        Some(Ok(result)) => result,
+        Some(Err(panic)) => {
             let text = panic
                 .downcast_ref::<String>()
                 .map(String::as_str)
@@ -283,17 +304,14 @@ fn on_own_thread(
                 format_args!("the handler panicked: {}", text.unwrap_or("no message")),
             ))
         }
-        Err(_) => {
-            context.time_out();
-            Err(failure(
-                ErrorCode::Timeout,
-                contract,
-                format_args!(
-                    "no result after {:.1} s; it has been asked to stop, and may yet take effect",
-                    timeout.as_secs_f64()
-                ),
-            ))
-        }
+        None => Err(failure(
+            ErrorCode::Timeout,
+            contract,
+            format_args!(
+                "no result after {:.1} s; it has been asked to stop, and may yet take effect",
+                timeout.as_secs_f64()
+            ),
+        )),
     }
 }
 

@@ -18,7 +18,7 @@ macro_rules! modules {
 }
 
 modules! {
-    "needs pytest and the mcp client": calls, jobs, fuzz, knowledge, launch, peers, tools, transports;
+    "needs pytest and the mcp client": calls, clients, jobs, fuzz, knowledge, launch, peers, roots, tools, transports;
     "needs Blender, pytest and the mcp client": blender_authoring, blender_catalog, blender_policy, blender_sessions, kills, load;
     "needs the bpy module, pytest and the mcp client": bpy_module;
     "needs Blender, Xvfb, pytest and the mcp client": gui;

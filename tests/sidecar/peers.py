@@ -37,7 +37,7 @@ class Peer(socketserver.StreamRequestHandler):
     def requests(self):
         """Greet as a bridge does, and then give each request."""
         self.receive()
-        self.send(frame({"protocol": 1, "session": SESSION}))
+        self.send(frame({"protocol": 1, "session": self.server.session}))
         while True:
             yield self.receive()
 
@@ -46,6 +46,7 @@ class Peer(socketserver.StreamRequestHandler):
 def announced(folder, behave, **fields):
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Peer) as server:
         server.behave, server.daemon_threads = behave, True
+        server.session = fields.get("id", SESSION)
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         session = {
             "protocol": 1,
@@ -59,7 +60,7 @@ def announced(folder, behave, **fields):
             "token": "stand-in",
         }
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / f"{SESSION}.json").write_text(json.dumps(session | fields))
+        (folder / f"{server.session}.json").write_text(json.dumps(session | fields))
         try:
             yield
         finally:

@@ -3,17 +3,15 @@
 use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::SystemTime;
 
 use dcc_codegen::host::{Host, Start};
 use serde_json::{Value, json};
 
 use super::Session;
-use super::connection::{Connection, PROMPT, error_in};
+use super::connection::{Connection, PROMPT, Patience, error_in, reloading};
 use crate::{Context, Error, ErrorCode};
 
-/// The bridge answers a deadline itself, and knows whether the call had started.
-const GRACE: Duration = Duration::from_millis(500);
 const MAX_IDLE_CONNECTIONS: usize = 4;
 
 pub struct Client {
@@ -143,7 +141,19 @@ impl Client {
         let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let own = idle.iter().rposition(|(id, _)| *id == session.id).map(|at| idle.remove(at).1);
         drop(idle);
-        own.filter(Connection::is_open).map_or_else(|| Connection::open(session), Ok)
+        let connection = own.filter(Connection::is_open);
+        connection.map_or_else(|| Connection::open(session), Ok).map_err(|error| {
+            // It may have begun to reload after its file was read.
+            let has_moved = |now: &Session| {
+                now.id == session.id && (now.reloading || now.token != session.token)
+            };
+            match error.code() {
+                ErrorCode::NoSession if self.announced().iter().any(has_moved) => {
+                    reloading(session)
+                }
+                _ => error,
+            }
+        })
     }
 
     fn keep(&self, session: &Session, connection: Connection) -> bool {
@@ -181,7 +191,8 @@ impl Client {
     ) -> Result<Value, Error> {
         context.check_cancelled()?;
         let mut connection = self.connect(session)?;
-        let (start, timeout) = (Instant::now(), context.time_left());
+        let timeout = context.time_left();
+        let mut patience = Patience::new(timeout);
         // Both ends share a clock, and a frame may wait in the socket before the bridge reads it.
         let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
         request["deadline"] = (now.as_secs_f64() + timeout.as_secs_f64()).into();
@@ -198,7 +209,7 @@ impl Client {
         })?;
 
         let (mut has_started, mut is_cancelling) = (false, false);
-        while start.elapsed() < timeout.saturating_add(GRACE) {
+        while patience.lasts() {
             if !is_cancelling && context.is_cancelled() {
                 is_cancelling = true;
                 let _ = connection.send(json!({"method": "cancel", "call": id}));
@@ -222,9 +233,10 @@ impl Client {
         }
         // The connection ends here, so a late answer can reach no other call.
         let fate = if has_started {
-            "it is still running, and may yet take effect"
+            "it had started, and may yet take effect"
         } else {
-            "it had not started, and now never will"
+            // A job is never said to start, and a stalled host may not have sent what it said.
+            "the session does not answer, so it may or may not run; look before you repeat it"
         };
         Err(Error::new(
             ErrorCode::Timeout,

@@ -1,5 +1,6 @@
 //! One socket to a bridge: length-framed JSON, after a greeting.
 
+use std::fmt::Display;
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
 use std::time::{Duration, Instant};
@@ -7,12 +8,15 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use super::Session;
+use crate::outline::Outline;
 use crate::{Error, ErrorCode};
 
 pub const PROTOCOL: u32 = 1;
 pub const MAX_FRAME_BYTES: usize = 64 << 20;
 /// The bridge's network thread answers at once, unless compiled code holds Python's lock.
 pub(crate) const PROMPT: Duration = Duration::from_secs(2);
+/// The bridge answers a deadline itself, and only it knows that a call did not run.
+const GRACE: Duration = Duration::from_millis(500);
 /// How long a read waits before its caller gets to look at the time and at cancellation.
 const POLL: Duration = Duration::from_millis(50);
 
@@ -23,61 +27,54 @@ pub(super) struct Connection {
 }
 
 impl Connection {
+    /// `no_session` only on proof that the bridge has gone, since a call then goes to another one.
     pub fn open(session: &Session) -> Result<Self, Error> {
         if session.reloading {
-            let message = format_args!(
-                "the session {} is reloading its scripts; try again shortly",
-                session.id
-            );
-            return Err(Error::new(ErrorCode::HostBusy, message));
+            return Err(reloading(session));
         }
-        let gone = |why: &dyn std::fmt::Display| {
-            Error::new(
-                ErrorCode::NoSession,
-                format_args!("the session {} has ended ({why})", session.id),
-            )
+        let Session { id, port, .. } = session;
+        let gone = |why: &dyn Display| {
+            Error::new(ErrorCode::NoSession, format_args!("the session {id} has ended ({why})"))
         };
-        let busy = || {
-            Error::new(
-                ErrorCode::HostBusy,
-                format_args!(
-                    "the session {} does not answer on port {}; it may be in a long step",
-                    session.id, session.port
-                ),
-            )
+        let busy = |why: &dyn Display| {
+            let message = format_args!("the session {id} does not answer on port {port}; {why}");
+            Error::new(ErrorCode::HostBusy, message)
         };
-        let greeted = || -> io::Result<(Self, Option<Value>)> {
-            let stream = TcpStream::connect_timeout(
-                &(Ipv4Addr::LOCALHOST, session.port).into(),
-                PROMPT * 2,
-            )?;
-            stream.set_nodelay(true)?;
-            stream.set_read_timeout(Some(POLL))?;
-            stream.set_write_timeout(Some(PROMPT * 5))?;
-            let mut connection = Self { stream, received: Vec::new(), last_id: 0 };
-            connection.write(&json!({"protocol": PROTOCOL, "token": session.token}))?;
-            let start = Instant::now();
-            loop {
-                match connection.receive()? {
-                    None if start.elapsed() < PROMPT => {}
-                    answer => return Ok((connection, answer)),
-                }
+        // A live bridge also hangs up, on a client that is slow to greet.
+        let greeted = Self::greet(session)
+            .or_else(|error| if is_hang_up(&error) { Self::greet(session) } else { Err(error) });
+        match greeted {
+            Ok((connection, answer)) if answer["session"] == *id => Ok(connection),
+            Ok((_, answer)) => Err(match error_in(&answer).map(|error| (error.code(), error)) {
+                Some((ErrorCode::HostBusy | ErrorCode::Unsupported, error)) => error,
+                Some((ErrorCode::Timeout, error)) => busy(&error),
+                _ => gone(&"another program has its port"),
+            }),
+            Err(error) => Err(match error.kind() {
+                ErrorKind::TimedOut => busy(&"it may be in a long step"),
+                ErrorKind::ConnectionRefused => gone(&error),
+                ErrorKind::InvalidData => gone(&"another program has its port"),
+                _ if is_hang_up(&error) => gone(&error),
+                _ => busy(&error),
+            }),
+        }
+    }
+
+    fn greet(session: &Session) -> io::Result<(Self, Value)> {
+        let stream =
+            TcpStream::connect_timeout(&(Ipv4Addr::LOCALHOST, session.port).into(), PROMPT * 2)?;
+        stream.set_nodelay(true)?;
+        stream.set_read_timeout(Some(POLL))?;
+        stream.set_write_timeout(Some(PROMPT * 5))?;
+        let mut connection = Self { stream, received: Vec::new(), last_id: 0 };
+        connection.write(&json!({"protocol": PROTOCOL, "token": session.token}))?;
+        let mut patience = Patience::new(PROMPT);
+        while patience.lasts() {
+            if let Some(answer) = connection.receive()? {
+                return Ok((connection, answer));
             }
-        };
-        match greeted() {
-            Ok((connection, Some(answer))) if answer["session"] == session.id => Ok(connection),
-            Ok((_, Some(answer))) => match error_in(&answer) {
-                Some(error)
-                    if matches!(error.code(), ErrorCode::HostBusy | ErrorCode::Unsupported) =>
-                {
-                    Err(error)
-                }
-                _ => Err(gone(&"another program has its port")),
-            },
-            Ok((_, None)) => Err(busy()),
-            Err(error) if error.kind() == ErrorKind::TimedOut => Err(busy()),
-            Err(error) => Err(gone(&error)),
         }
+        Err(ErrorKind::TimedOut.into())
     }
 
     /// Whether an idle connection can still be used. Anything to read means that it cannot.
@@ -130,10 +127,57 @@ impl Connection {
         let Some((length, rest)) = self.received.split_first_chunk() else { return Ok(None) };
         let length = checked(u32::from_be_bytes(*length) as usize, ErrorKind::InvalidData)?;
         let Some(body) = rest.get(..length) else { return Ok(None) };
-        let frame = serde_json::from_slice(body)?;
+        let frame =
+            serde_json::from_slice(body).or_else(|why| unreadable(body, &why).ok_or(why))?;
         self.received = self.received.split_off(4 + length);
         Ok(Some(frame))
     }
+}
+
+/// A wait that ends with a last stretch of reading. That stretch is counted from when the time is
+/// seen to be up, so a process that was suspended still reads the answer that came meanwhile.
+pub(super) struct Patience {
+    start: Instant,
+    time: Duration,
+    is_overdue: bool,
+}
+
+impl Patience {
+    pub fn new(time: Duration) -> Self {
+        Self { start: Instant::now(), time, is_overdue: false }
+    }
+
+    pub fn lasts(&mut self) -> bool {
+        if !self.is_overdue && self.start.elapsed() >= self.time {
+            *self = Self { is_overdue: true, ..Self::new(GRACE) };
+            return true;
+        }
+        self.start.elapsed() < self.time
+    }
+}
+
+pub(super) fn reloading(session: &Session) -> Error {
+    let message =
+        format_args!("the session {} is reloading its scripts; try again shortly", session.id);
+    Error::new(ErrorCode::HostBusy, message)
+}
+
+fn is_hang_up(error: &io::Error) -> bool {
+    use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
+    matches!(error.kind(), BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof)
+}
+
+/// Stands in for a frame that is JSON, and holds a value that cannot be read.
+fn unreadable(body: &[u8], why: &serde_json::Error) -> Option<Value> {
+    let outline: Outline = serde_json::from_slice(body).ok()?;
+    let id: u64 = outline.id.as_ref()?.get().parse().ok()?;
+    let (code, what) = match (outline.has("error"), outline.has("result")) {
+        (true, _) => (ErrorCode::HostError, "the call failed, and its error"),
+        (_, true) => (ErrorCode::InvalidResult, "the call ran, and its result"),
+        _ => return Some(json!({"id": id})),
+    };
+    let error = Error::new(code, format_args!("{what} cannot be read: {why}"));
+    Some(json!({"id": id, "error": error}))
 }
 
 fn checked(length: usize, kind: ErrorKind) -> io::Result<usize> {

@@ -8,15 +8,19 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderValue, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
+use rmcp::model::ClientJsonRpcMessage;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use sha2::{Digest, Sha256};
 
 use super::mcp::Connection;
 use super::offer::Sidecar;
+use super::unreadable::refusal;
 use crate::Error;
+use crate::outline::Outline;
 
 const TOKEN_VARIABLE: &str = "DCC_SKILLS_HTTP_TOKEN";
+const MAX_BODY_BYTES: usize = 4 << 20;
 
 pub(super) async fn serve(sidecar: Arc<Sidecar>, port: u16) -> Result<(), Error> {
     let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await;
@@ -34,13 +38,11 @@ pub(super) async fn serve(sidecar: Arc<Sidecar>, port: u16) -> Result<(), Error>
     // Answers are kept for a client that reconnects. The usual minute would hold every image sent in it.
     let mut sessions = LocalSessionManager::default();
     sessions.session_config.completed_cache_ttl = std::time::Duration::from_secs(1);
-    let service = StreamableHttpService::new(
-        connect,
-        Arc::new(sessions),
-        StreamableHttpServerConfig::default(),
-    );
+    let config = StreamableHttpServerConfig::default().with_max_request_body_bytes(MAX_BODY_BYTES);
+    let service = StreamableHttpService::new(connect, Arc::new(sessions), config);
     let router = axum::Router::new()
         .nest_service("/mcp", service)
+        .layer(middleware::from_fn(answer_unreadable))
         .layer(middleware::from_fn_with_state(token, guard));
     let listener =
         axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
@@ -51,6 +53,23 @@ pub fn new_token() -> Result<String, Error> {
     let mut bytes = [0; 32];
     getrandom::fill(&mut bytes).map_err(Error::failed)?;
     Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
+}
+
+async fn answer_unreadable(request: Request, next: Next) -> Response {
+    let (parts, body) = request.into_parts();
+    let Ok(body) = axum::body::to_bytes(body, MAX_BODY_BYTES).await else {
+        let why =
+            format!("the request is cut off, or over the limit of {} MiB", MAX_BODY_BYTES >> 20);
+        return (StatusCode::PAYLOAD_TOO_LARGE, why).into_response();
+    };
+    if let Err(why) = serde_json::from_slice::<ClientJsonRpcMessage>(&body)
+        && let Ok(outline) = serde_json::from_slice::<Outline>(&body)
+        && let Some(refusal) = refusal(&outline, why).filter(|_| outline.has("method"))
+    {
+        // With any status but 200, some clients drop the body, or the whole connection.
+        return ([(header::CONTENT_TYPE, "application/json")], refusal).into_response();
+    }
+    next.run(Request::from_parts(parts, body.into())).await
 }
 
 async fn guard(State(token): State<String>, request: Request, next: Next) -> Response {

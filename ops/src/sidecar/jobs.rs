@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
 
 use serde_json::{Value, json};
 
 use crate::bridge::Client;
-use crate::registry::Body;
+use crate::registry::{Body, Wait};
 use crate::{Call, Error, ErrorCode, Registry};
 
 /// As in the bridge.
@@ -22,6 +23,7 @@ pub(super) struct Jobs {
 struct Job {
     call: Call,
     status: Arc<Mutex<Value>>,
+    thread: JoinHandle<()>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -74,12 +76,20 @@ impl Jobs {
         *count += 1;
         let id = format!("job-{}-{count}", std::process::id());
         lock(&status)["job_id"] = id.as_str().into();
-        jobs.push_back(Job { call, status: status.clone() });
-        std::thread::spawn(move || {
-            let outcome = admitted.run();
-            finish(&mut lock(&status), outcome);
+        let its_status = status.clone();
+        let thread = std::thread::spawn(move || {
+            // Until its handler ends, nobody knows whether a job has failed.
+            let outcome = admitted.run_until(Wait::End);
+            finish(&mut lock(&its_status), outcome);
         });
+        jobs.push_back(Job { call, status, thread });
         Ok(json!({"job_id": id}))
+    }
+
+    /// Ending the process would cut a handler off in the middle of its work.
+    pub fn wait_for_all(&self) {
+        let jobs = std::mem::take(&mut lock(&self.own).0);
+        jobs.into_iter().for_each(|job| drop(job.thread.join()));
     }
 
     pub fn report(
@@ -96,7 +106,10 @@ impl Jobs {
             return Ok(lock(&job.status).clone());
         }
         let (session, _) = id.rsplit_once('.').ok_or_else(|| {
-            Error::new(ErrorCode::InvalidParams, format_args!("there is no job {id:.80}"))
+            let message = format_args!(
+                "this server has no job {id:.80}; it keeps those that it started, and the last {MAX_FINISHED} that finished"
+            );
+            Error::new(ErrorCode::InvalidParams, message)
         })?;
         let session = client.choose(Some(session)).map_err(|error| {
             Error::new(

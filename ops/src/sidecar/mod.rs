@@ -7,16 +7,15 @@ mod http;
 mod jobs;
 mod mcp;
 mod offer;
+mod stdio;
 mod tools;
+mod unreadable;
 
-use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dcc_codegen::contract::{Effect, Paths, resolve_path};
-use rmcp::ServiceExt;
-use stdio_override::StdoutOverride;
 
 pub use self::http::new_token;
 pub use self::offer::Offer;
@@ -62,27 +61,13 @@ impl ServeArgs {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let served = runtime.block_on(async {
             match port {
-                Some(port) => http::serve(sidecar, port).await,
-                None => on_stdio(sidecar).await,
+                Some(port) => http::serve(sidecar.clone(), port).await,
+                None => stdio::serve(sidecar.clone()).await,
             }
         });
         // A call that is still waiting has no one left to answer.
         runtime.shutdown_background();
+        sidecar.jobs.wait_for_all();
         served
-    }
-}
-
-async fn on_stdio(sidecar: Arc<Sidecar>) -> Result<(), Error> {
-    #[cfg(unix)]
-    let protocol = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
-    #[cfg(windows)]
-    let protocol = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?;
-    // For good, so that nothing a handler prints can reach the client.
-    std::mem::forget(StdoutOverride::from_io_ref(&io::stderr())?);
-    let transport = (tokio::io::stdin(), tokio::fs::File::from_std(protocol.into()));
-    match mcp::Connection::new(sidecar).serve(transport).await {
-        Ok(running) => running.waiting().await.map(drop).map_err(Error::failed),
-        Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-        Err(error) => Err(Error::failed(error)),
     }
 }

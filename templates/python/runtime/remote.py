@@ -1,110 +1,122 @@
-"""The body of an operation in GDScript, C# or JavaScript: a call to its host."""
+"""The body of an operation in GDScript, C# or JavaScript: a call to its host.
+
+`ops/src/bridge/client.rs` is this file's twin. One table of cases tests both.
+"""
 
 from __future__ import annotations
 
 import contextlib
-import json
 import os
-import select
 import socket
-import sys
 import time
-from pathlib import Path
 from typing import Any
 
-from .context import check_cancelled
+from . import policy
 from .errors import OperationError
-
-PROTOCOL = 1
-GREETING_SECS = 2
-# The bridge answers a deadline itself, unless the body never looks at the time.
-GRACE_SECS = 0.5
-POLL_SECS = 0.1
+from .remote_link import Link, connect, error_in, reloading
+from .remote_sessions import Session, announced
+from .values import Url
 
 
 def call(contract: dict[str, Any], place: dict[str, str], params: Any) -> Any:
     """Run the operation in the one session of its host, and give the result."""
-    key, deadline = contract["key"], time.time() + contract["timeout_secs"]
-    request = {"id": 1, "method": "call", "key": key, "hash": contract["hash"]}
-    with contextlib.ExitStack() as stack:
-        link = _choose(contract["host"], stack)
+    session = _choose(contract["host"], os.environ.get("DCC_SKILLS_SESSION"))
+    request = {
+        **place,
+        "id": 1,
+        "method": "call",
+        "key": contract["key"],
+        "hash": contract["hash"],
+        "params": _with_paths(params, session),
+        "raw": policy.is_on("ALLOW_RAW_EXECUTION"),
+    }
+    link, name = _connect(session), f"the session {session['id']}"
+    with link.socket:
         try:
-            link.send({**request, **place, "params": params, "deadline": deadline})
-            answer: dict[str, Any] = {}
-            while not answer.keys() & {"result", "error"}:
-                answer = link.receive(deadline + GRACE_SECS)
-        except TimeoutError:
-            message = f"{key} did not end in time, and may yet take effect"
-            raise OperationError(message, "timeout") from None
+            link.send({**request, "deadline": time.time() + contract["timeout_secs"]})
+        except ValueError as error:
+            raise OperationError(str(error), "invalid_params") from None
+        except socket.timeout:
+            raise OperationError(f"{name} is not reading", "host_busy") from None
         except OSError as error:
-            code = "no_session" if contract["effect"] == "read" else "outcome_unknown"
-            raise OperationError(f"{key} lost its host: {error}", code) from None
-    if "error" in answer:
-        raise OperationError(answer["error"]["message"], answer["error"]["code"])
-    return answer["result"]
+            raise OperationError(f"{name} has ended ({error})", "no_session") from None
+        try:
+            return _answer(link, contract["timeout_secs"])
+        except (OSError, ValueError) as error:
+            lost = f"{name} was lost during the call ({error})"
+            if contract["effect"] == "read":
+                raise OperationError(lost, "no_session") from None
+            message = f"{lost}; look before you repeat it"
+            raise OperationError(message, "outcome_unknown") from None
 
 
-class _Link:
-    def __init__(self, port: int) -> None:
-        self.socket = socket.create_connection(("127.0.0.1", port), GREETING_SECS)
-        self.socket.settimeout(GREETING_SECS * 5)
-
-    def send(self, message: dict[str, Any]) -> None:
-        body = json.dumps(message).encode()
-        self.socket.sendall(len(body).to_bytes(4, "big") + body)
-
-    def receive(self, deadline: float) -> dict[str, Any]:
-        length = int.from_bytes(self._read(4, deadline), "big")
-        return dict(json.loads(self._read(length, deadline)))
-
-    def _read(self, count: int, deadline: float) -> bytearray:
-        received = bytearray()
-        while len(received) < count:
-            # Leaving is what cancels a call.
-            check_cancelled()
-            if time.time() > deadline:
-                raise TimeoutError
-            if select.select([self.socket], [], [], POLL_SECS)[0]:
-                piece = self.socket.recv(min(count - len(received), 2**16))
-                if not piece:
-                    raise ConnectionError("it closed the connection")
-                received += piece
-        return received
+def _answer(link: Link, secs: float) -> Any:
+    fate = (
+        "the session does not answer, so it may or may not run; "
+        "look before you repeat it"
+    )
+    for frame in (frame for frame in link.frames(secs) if frame.get("id") == 1):
+        error = error_in(frame)
+        if error:
+            raise error
+        if "result" in frame:
+            return frame["result"]
+        if frame.get("started"):
+            fate = "it had started, and may yet take effect"
+    raise OperationError(f"no result after {secs:.1f} s; {fate}", "timeout")
 
 
-def _choose(host: str, stack: contextlib.ExitStack) -> _Link:
-    wanted, live = os.environ.get("DCC_SKILLS_SESSION"), {}
-    for path in sorted(_sessions().glob("*.json")):
-        # A host that crashed has left its file.
-        with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
-            session = json.loads(path.read_bytes())
-            names = None, "", session["id"], str(session["port"])
-            if _is_here(session) and session["host"] == host and wanted in names:
-                link = _Link(session["port"])
-                stack.callback(link.socket.close)
-                link.send({"protocol": PROTOCOL, "token": session["token"]})
-                welcome = link.receive(time.time() + GREETING_SECS)
-                if welcome["session"] == session["id"]:
-                    live[session["id"]] = link
-    if len(live) > 1:
-        message = f"set DCC_SKILLS_SESSION to one of the sessions {', '.join(live)}"
+def _choose(host: str, wanted: str | None) -> Session:
+    sessions = [
+        session
+        for session in announced(host)
+        if wanted in (None, "", session["id"], str(session["port"]))
+    ]
+    if len(sessions) > 1:
+        sessions = [session for session in sessions if not _has_ended(session)]
+    if len(sessions) > 1:
+        names = ", ".join(session["id"] for session in sessions)
+        message = f"set DCC_SKILLS_SESSION to one of the sessions {names}"
         raise OperationError(message, "ambiguous_session")
-    if not live:
+    if not sessions:
         which = f"the session {wanted}" if wanted else f"{host} with the bridge"
         raise OperationError(f"{which} is not running", "no_session")
-    return live.popitem()[1]
+    return sessions[0]
 
 
-def _is_here(session: dict[str, Any]) -> bool:
-    """A home folder may be shared, and a machine's name come with its domain."""
-    names = session["machine"], socket.gethostname()
-    return len({name.partition(".")[0].lower() for name in names}) == 1
+def _has_ended(session: Session) -> bool:
+    try:
+        with contextlib.closing(_connect(session).socket):
+            return False
+    except OperationError as error:
+        return error.operation_code == "no_session"
 
 
-def _sessions() -> Path:
-    variable, usual = {
-        "win32": ("LOCALAPPDATA", "AppData/Local"),
-        "darwin": ("", "Library/Application Support"),
-    }.get(sys.platform, ("XDG_DATA_HOME", ".local/share"))
-    data = Path(os.environ.get(variable) or Path.home() / usual)
-    return Path(os.environ.get("DCC_SKILLS_HOME") or data / "dcc-skills", "sessions")
+def _connect(session: Session) -> Link:
+    try:
+        return connect(session)
+    except OperationError as error:
+        # It may have begun to reload after its file was read.
+        if error.operation_code == "no_session" and any(
+            now.get("reloading") or now["token"] != session["token"]
+            for now in announced(session["host"])
+            if now["id"] == session["id"]
+        ):
+            raise reloading(session) from None
+        raise
+
+
+def _with_paths(value: Any, session: Session) -> Any:
+    """Turn each URL, such as `res://a.tscn`, into a path."""
+    if isinstance(value, dict):
+        return {key: _with_paths(item, session) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_paths(item, session) for item in value]
+    if not isinstance(value, Url):
+        return value
+    scheme, _, rest = value.partition(":")
+    folder = session.get("schemes", {}).get(scheme)
+    if folder is None:
+        message = f"the session {session['id']} has no folder for the URL {value}"
+        raise OperationError(message, "invalid_params")
+    return os.path.join(folder, rest.lstrip("/"))

@@ -48,7 +48,9 @@ fn needs(skill: &Skill, file: &str) -> bool {
     let counts = || skill.has_python_scripts() && can_count(skill.host) && uses_scene_stats(skill);
     match file {
         "forward.py" => !skill.has_scripts(),
-        "remote.py" => skill.has_scripts() && !skill.has_python_scripts(),
+        "remote.py" | "remote_link.py" | "remote_sessions.py" => {
+            skill.has_scripts() && !skill.has_python_scripts()
+        }
         "adopted.py" => skill.operations.iter().any(|operation| operation.adopted.is_some()),
         "damage.py" | "tally.py" => counts(),
         _ if is_of(skill.host) => counts(),

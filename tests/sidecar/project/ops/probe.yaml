@@ -35,3 +35,11 @@ operations:
       flag: {type: boolean, optional: true}
       label: {type: string, optional: true}
       file_path: {type: path, optional: true}
+
+  write:
+    description: Write a mark in each file.
+    effect: file
+    script: scripts/probe.py
+    params:
+      file_path: path
+      more: {type: list<path>, optional: true}

@@ -39,3 +39,9 @@ def job(*, code):
 
 def echo(*, size=None, count=None, flag=None, label=None, file_path=None):
     return {name: value for name, value in locals().items() if value is not None}
+
+
+def write(*, file_path, more=None):
+    for path in [file_path, *(more or [])]:
+        mark(path)
+    return {"file_path": file_path}
