@@ -116,7 +116,7 @@ impl Config {
             .into_iter()
             .find(|name| root.join(name).is_file())
             .unwrap_or(PROJECT_FILES[0]);
-        Self::parse(&out.ok(Source::read(root, name))?, out)
+        Self::parse(&out.ok(Source::read_inside(root, name))?, out)
     }
 
     pub(crate) fn parse(source: &Arc<Source>, out: &mut Diagnostics) -> Option<Self> {

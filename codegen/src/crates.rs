@@ -58,7 +58,7 @@ impl Crates<'_> {
         }
         let files = paths::files_under(root, &paths::join(&config.paths.generated, "manifests"));
         let parse = |path: String| {
-            serde_json::from_str::<CrateManifest>(&Source::read(root, &path).ok()?.text).ok()
+            serde_json::from_str::<CrateManifest>(&Source::read_inside(root, &path).ok()?.text).ok()
         };
         let stored: Vec<_> = files.into_iter().flatten().filter_map(parse).collect();
         let found = config.crates.iter().filter_map(|entry| {

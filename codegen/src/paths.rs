@@ -38,6 +38,23 @@ pub fn relative(from_folder: &str, to: &str) -> String {
     up.chain(parts(to).skip(shared)).collect::<Vec<_>>().join("/")
 }
 
+/// The link that leads a path out of the project, or to nothing. It may be the path itself.
+pub fn link_out<'a>(root: &Path, path: &'a str) -> Option<&'a str> {
+    let steps = path.match_indices('/').map(|(at, _)| &path[..at]).chain([path]);
+    steps.filter(|step| !step.is_empty() && root.join(step).is_symlink()).find(|link| {
+        let real = |path: &str| root.join(path).canonicalize().ok();
+        real(link).zip(real(".")).is_none_or(|(target, root)| !target.starts_with(root))
+    })
+}
+
+pub(crate) fn check_inside(root: &Path, path: &str) -> Result<(), crate::Diagnostic> {
+    let Some(link) = link_out(root, path) else { return Ok(()) };
+    let problem = "this link leads out of the project, where nothing is read or written";
+    Err(crate::Diagnostic::error("outside-project", problem)
+        .in_file(link)
+        .help("put the real file or folder here, and link to it from the other place"))
+}
+
 /// The files under a folder, in order. Hidden files, caches and linked folders are passed over.
 pub fn files_under(root: &Path, folder: &str) -> Vec<Result<String, crate::Diagnostic>> {
     let name_of = |path: &Path| {

@@ -76,7 +76,11 @@ pub fn changes(project: &Project, out: &mut Diagnostics) -> Vec<Change> {
         changes.push(Change { path, old, new: Some(file.text), owner: file.owner, is_edited });
     }
     changes.sort_by(|a, b| a.path.cmp(&b.path));
-    check_inside(&project.root, &changes, out);
+    let folders = changes.iter().map(|change| paths::parent(&change.path));
+    let links: BTreeSet<_> = folders.filter_map(|it| paths::link_out(&project.root, it)).collect();
+    for link in links {
+        out.ok(paths::check_inside(&project.root, link));
+    }
     scripts::check(project, &changes, out);
     changes
 }
@@ -159,30 +163,4 @@ fn leftovers(project: &Project, files: &Files, out: &mut Diagnostics) -> Vec<Cha
         );
     }
     changes
-}
-
-/// A link could carry a write out of the project.
-fn check_inside(root: &Path, changes: &[Change], out: &mut Diagnostics) {
-    let Ok(real_root) = root.canonicalize() else { return };
-    let folders: BTreeSet<_> = changes.iter().map(|change| paths::parent(&change.path)).collect();
-    for folder in folders {
-        let mut ancestors = std::iter::successors(Some(folder), |path| {
-            (!path.is_empty()).then(|| paths::parent(path))
-        });
-        let escapes = |path: &&str| {
-            root.join(path).is_symlink()
-                && !root.join(path).canonicalize().is_ok_and(|real| real.starts_with(&real_root))
-        };
-        if let Some(link) = ancestors.find(|path| !path.is_empty() && escapes(path)) {
-            let error = Diagnostic::error(
-                "outside-project",
-                "this link leads out of the project, and nothing is written there",
-            );
-            out.push(
-                error
-                    .in_file(link)
-                    .help("replace it with a folder, and link to that from the other place"),
-            );
-        }
-    }
 }

@@ -47,6 +47,12 @@ impl Source {
         Arc::new(Self { path: path.into(), text, line_starts })
     }
 
+    /// A file of the project at `root`.
+    pub(crate) fn read_inside(root: &Path, path: &str) -> Result<Arc<Self>, Diagnostic> {
+        crate::paths::check_inside(root, path)?;
+        Self::read(root, path)
+    }
+
     pub(crate) fn read(root: &Path, path: &str) -> Result<Arc<Self>, Diagnostic> {
         let bytes = read_limited(&root.join(path)).map_err(|error| {
             Diagnostic::error("unreadable", format!("cannot read the file: {error}")).in_file(path)

@@ -39,9 +39,10 @@ impl<H: Send + Sync + 'static> Skill<H> {
         let is_ours = |stored: &StoredContract| {
             stored.hosts.as_ref().is_none_or(|hosts| hosts.iter().any(|id| id == host))
         };
-        let contracts = operations.into_iter().filter(is_ours).map(|StoredContract { contract, .. }| {
-            (contract.key.clone(), Arc::new(Contract { types: types.clone(), ..contract }))
-        });
+        let contracts =
+            operations.into_iter().filter(is_ours).map(|StoredContract { contract, .. }| {
+                (contract.key.clone(), Arc::new(Contract { types: types.clone(), ..contract }))
+            });
         Self { contracts: contracts.collect(), host, handler: Arc::new(handler) }
     }
 

@@ -10,6 +10,7 @@ use dcc_codegen::config::{PROJECT_FILES, find_root};
 use dcc_codegen::{Diagnostic, Diagnostics, handwritten, paths, plan};
 use serde_json::{Value, json};
 
+use crate::disk::Writer;
 use crate::report::{self, count};
 use crate::{Global, Outcome, disk, generate, new};
 
@@ -21,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
-    let mut skills = BTreeSet::new();
+    let (writer, mut skills) = (Writer::in_turn(), BTreeSet::new());
     for path in &args.paths {
         let real =
             dunce::canonicalize(path).with_context(|| format!("cannot read {}", path.display()))?;
@@ -75,7 +76,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     }
     let mut findings = out.into_sorted();
     if !adopted.is_empty() || project.is_some() {
-        let failures = write(&root, (file, &adopter.settings), &adopted)?;
+        let failures = write(&writer, &root, (file, &adopter.settings), &adopted)?;
         if !failures.is_empty() {
             refused.extend(adopted.drain(..).map(|it| it.folder));
             findings.extend(failures);
@@ -114,7 +115,12 @@ fn places(skills: &BTreeSet<PathBuf>, global: &Global) -> Result<(PathBuf, PathB
 }
 
 /// Declares the skills and generates. If that finds errors, they are given and all is put back.
-fn write(root: &Path, settings: (&str, &str), adopted: &[Adoption]) -> Result<Vec<Diagnostic>> {
+fn write(
+    writer: &Writer,
+    root: &Path,
+    settings: (&str, &str),
+    adopted: &[Adoption],
+) -> Result<Vec<Diagnostic>> {
     let mut undo = Vec::new();
     let mut put = |path: &str, text: &str| -> Result<()> {
         let old = fs::read(root.join(path)).ok();
@@ -123,10 +129,11 @@ fn write(root: &Path, settings: (&str, &str), adopted: &[Adoption]) -> Result<Ve
             Some(old) => {
                 let ending = if old.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };
                 let text = text.replace("\r\n", "\n").replace('\n', ending);
-                disk::rewrite(&root.join(path), &text)
+                disk::stays_inside(root, path)
+                    .and_then(|()| writer.rewrite(&root.join(path), &text))
                     .with_context(|| format!("cannot write {path}"))?;
             }
-            None => disk::write(root, path, text)?,
+            None => writer.write(root, path, text)?,
         }
         undo.push((path.to_owned(), old));
         Ok(())
@@ -143,7 +150,7 @@ fn write(root: &Path, settings: (&str, &str), adopted: &[Adoption]) -> Result<Ve
     });
     let errors = match declared {
         // What it has begun to write needs the declarations, and the next run completes it.
-        Ok(()) => Ok(generate::generate(root, &generate::Args::default())?
+        Ok(()) => Ok(generate::generate(writer, root, &generate::Args::default())?
             .diagnostics
             .into_iter()
             .filter(Diagnostic::is_error)
@@ -152,9 +159,10 @@ fn write(root: &Path, settings: (&str, &str), adopted: &[Adoption]) -> Result<Ve
     };
     if !errors.as_ref().is_ok_and(Vec::is_empty) {
         let undone = undo.into_iter().rev().try_for_each(|(path, old)| match old {
-            Some(old) => disk::rewrite(&root.join(&path), old)
+            Some(old) => writer
+                .rewrite(&root.join(&path), old)
                 .with_context(|| format!("cannot put {path} back")),
-            None => disk::remove(root, &path),
+            None => writer.remove(root, &path),
         });
         // A disk that failed once fails again, and the first failure is the one to report.
         return errors.and_then(|errors| undone.map(|()| errors));

@@ -85,7 +85,8 @@ impl Bundle {
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
-        self.files.iter().try_for_each(|(path, text)| disk::write(folder, path, text))
+        let writer = disk::Writer::alone();
+        self.files.iter().try_for_each(|(path, text)| writer.write(folder, path, text))
     }
 
     /// Gives a folder that holds it, and that every process with the same files shares.

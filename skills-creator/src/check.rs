@@ -7,8 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 use dcc_codegen::check::{self, Finding, Report, Request, fix, formats, rules};
 use serde_json::{Value, json};
 
+use crate::disk::Writer;
 use crate::report::{self, count};
 use crate::{Global, Outcome, disk};
+use dcc_codegen::config::find_root;
 
 /// One repair can uncover another, as when a key is respelt and its value is then read.
 const MAX_FIX_PASSES: usize = 10;
@@ -56,8 +58,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let standard = dcc_ops::__cli::standard();
     let request = Request { paths: &paths, base: &base, ignored: &ignored, standard: &standard };
 
+    let writer = args.fix.then(Writer::in_turn);
     let mut report = lint(&request, &given)?;
-    let failures = if args.fix { repair(&request, &mut report) } else { Vec::new() };
+    let failures = writer.map(|writer| repair(&writer, &request, &mut report)).unwrap_or_default();
     let findings = &report.findings;
     match if global.json { Format::Json } else { args.format } {
         Format::Text => print_text(&report, !args.only.is_empty()),
@@ -93,17 +96,20 @@ pub fn absolute(path: &Path) -> Result<PathBuf> {
 }
 
 /// Leaves the report as it is after the repairs. Returns why any file could not be written.
-fn repair(request: &Request, report: &mut Report) -> Vec<String> {
+fn repair(writer: &Writer, request: &Request, report: &mut Report) -> Vec<String> {
     let (mut fixed, mut failed) = (BTreeMap::<String, usize>::new(), BTreeMap::new());
     for _ in 0..MAX_FIX_PASSES {
         let mut has_written = false;
         for repair in fix::repairs(&report.findings) {
             let path = request.base.join(repair.file);
             let written = std::fs::read(&path).map_err(Into::into).and_then(|old| {
-                disk::rewrite(
-                    &path,
-                    &repair.apply(&old).context("it changed while it was checked")?,
-                )
+                let project =
+                    find_root(&path).and_then(|root| Some((root, path.strip_prefix(root).ok()?)));
+                if let Some((root, file)) = project {
+                    disk::stays_inside(root, &file.to_string_lossy().replace('\\', "/"))?;
+                }
+                writer
+                    .rewrite(&path, &repair.apply(&old).context("it changed while it was checked")?)
             });
             match written {
                 Ok(()) => {

@@ -10,7 +10,8 @@ use dcc_codegen::plan::{self, Change};
 use dcc_codegen::{Diagnostic, Diagnostics, paths};
 use serde_json::{Value, json};
 
-use crate::{Global, Outcome, cargo, disk, report, watch};
+use crate::disk::Writer;
+use crate::{Global, Outcome, cargo, report, watch};
 
 #[derive(clap::Args, Default)]
 pub struct Args {
@@ -48,12 +49,12 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     if args.watch {
         return watch::run(&root, global.json);
     }
-    let run = generate(&root, args)?;
+    let run = generate(&Writer::in_turn(), &root, args)?;
     run.print(global.json);
     Ok(Outcome::clean_if(!run.has_errors() && (!args.check || run.changes.is_empty())))
 }
 
-pub fn generate(root: &Path, args: &Args) -> Result<Run> {
+pub fn generate(writer: &Writer, root: &Path, args: &Args) -> Result<Run> {
     let known = if args.without_cargo { Crates::Stored } else { Crates::Given(&[]) };
     let mut run = compare(root, args, known);
     let mut written = Vec::new();
@@ -69,7 +70,7 @@ pub fn generate(root: &Path, args: &Args) -> Result<Run> {
             run.changes.extract_if(.., |change| change.path.starts_with(&rust)).collect();
         let is_blocked = run.diagnostics.iter().any(Diagnostic::is_error);
         if !args.check && !is_blocked {
-            apply(root, &early)?;
+            apply(writer, root, &early)?;
         }
         if is_blocked || (args.check && !early.is_empty()) {
             run.changes = if args.check { early } else { Vec::new() };
@@ -77,17 +78,19 @@ pub fn generate(root: &Path, args: &Args) -> Result<Run> {
             return Ok(run);
         }
         written = early;
-        let crates = config
-            .crates
-            .iter()
-            .map(|entry| cargo::manifest(root, entry))
-            .collect::<Result<Vec<_>>>()?;
+        let crates = writer.aside(|| {
+            config
+                .crates
+                .iter()
+                .map(|entry| cargo::manifest(root, entry))
+                .collect::<Result<Vec<_>>>()
+        })?;
         run = compare(root, args, Crates::Given(&crates));
     }
     match (args.check, run.has_errors()) {
         (true, _) => {}
         (false, true) => run.changes.clear(),
-        (false, false) => apply(root, &run.changes)?,
+        (false, false) => apply(writer, root, &run.changes)?,
     }
     run.changes.extend(written);
     Ok(run)
@@ -104,14 +107,14 @@ fn compare(root: &Path, args: &Args, crates: Crates) -> Run {
     Run { project, changes, diagnostics: out.into_sorted(), is_check: args.check }
 }
 
-fn apply(root: &Path, changes: &[Change]) -> Result<()> {
-    disk::finish_removal(root);
+fn apply(writer: &Writer, root: &Path, changes: &[Change]) -> Result<()> {
+    writer.finish_removal(root);
     // Removals go first: where case is ignored, an old name and a new one may be one file.
     for change in changes.iter().filter(|change| change.new.is_none()) {
-        disk::remove(root, &change.path)?;
+        writer.remove(root, &change.path)?;
     }
     changes.iter().try_for_each(|change| {
-        change.new.as_ref().map_or(Ok(()), |text| disk::write(root, &change.path, text))
+        change.new.as_ref().map_or(Ok(()), |text| writer.write(root, &change.path, text))
     })
 }
 

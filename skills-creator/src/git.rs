@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use crate::disk::{Access, Writer};
 use anyhow::{Context, Result, ensure};
 
 /// Beside scripts, only these can declare anything. A repository may also hold gigabytes of art.
@@ -65,7 +66,7 @@ pub fn copy_sources(folder: &Path, tree: &str, target: &Path) -> Result<PathBuf>
     let (mut requests, answers) =
         child.stdin.take().zip(child.stdout.take()).context("git has no pipes")?;
     let mut answers = BufReader::new(answers);
-    let mut links = Vec::new();
+    let (writer, mut links) = (Writer::alone(), Vec::new());
     for (id, path, size, is_link) in files {
         writeln!(requests, "{id}")?;
         let mut header = String::new();
@@ -78,7 +79,7 @@ pub fn copy_sources(folder: &Path, tree: &str, target: &Path) -> Result<PathBuf>
         content.pop();
         match is_link && cfg!(unix) {
             true => links.push((String::from_utf8_lossy(&content).into_owned(), path)),
-            false => std::fs::write(path, content)?,
+            false => writer.put(&path, content, Access::Usual)?,
         }
     }
     drop(requests);

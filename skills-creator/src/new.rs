@@ -11,6 +11,7 @@ use dcc_codegen::model::Project;
 use dcc_codegen::{Diagnostics, names, paths};
 use serde_json::json;
 
+use crate::disk::Writer;
 use crate::generate::{self, Run};
 use crate::{Global, Outcome, disk, host_in};
 
@@ -42,7 +43,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
 
 /// If the run has errors, there is no declaration and nothing has changed.
 pub fn add(root: &Path, args: &Args, how: &generate::Args) -> Result<(Run, Option<Declaration>)> {
-    let mut own_files = Vec::new();
+    let (writer, mut own_files) = (Writer::in_turn(), Vec::new());
     let config = match existing_project(root) {
         Some(Ok(config)) => config,
         Some(Err(errors)) => return Ok((Run::refused(errors), None)),
@@ -58,12 +59,13 @@ pub fn add(root: &Path, args: &Args, how: &generate::Args) -> Result<(Run, Optio
     }
     own_files.push((declaration.path.clone(), declaration.text.clone()));
 
+    disk::stays_inside(root, &declaration.path)?;
     for (path, text) in &own_files {
-        disk::write(root, path, text)?;
+        writer.write(root, path, text)?;
     }
-    let mut run = generate::generate(root, how)?;
+    let mut run = generate::generate(&writer, root, how)?;
     if run.has_errors() {
-        own_files.iter().try_for_each(|(path, _)| disk::remove(root, path))?;
+        own_files.iter().try_for_each(|(path, _)| writer.remove(root, path))?;
         return Ok((run, None));
     }
     run.count_in(own_files);
@@ -89,9 +91,10 @@ pub fn scratch_verifier(root: &Path, host: &Host, format: &str) -> Result<Projec
             host.id
         );
     }
-    disk::write(root, &config.source, &settings)?;
-    disk::write(root, &declaration.path, &declaration.text)?;
-    let run = generate::generate(root, &generate::Args::default())?;
+    let writer = Writer::alone();
+    writer.write(root, &config.source, &settings)?;
+    writer.write(root, &declaration.path, &declaration.text)?;
+    let run = generate::generate(&writer, root, &generate::Args::default())?;
     run.project.context("the verifier could not be generated")
 }
 

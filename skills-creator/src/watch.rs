@@ -10,6 +10,7 @@ use dcc_codegen::Diagnostics;
 use dcc_codegen::config::Config;
 use notify::{RecursiveMode, Watcher};
 
+use crate::disk::Writer;
 use crate::generate::{Args, generate};
 use crate::{Outcome, report};
 
@@ -33,7 +34,8 @@ pub fn run(root: &Path, as_json: bool) -> Result<Outcome> {
                 .watch(&folder, mode)
                 .with_context(|| format!("cannot watch {}", folder.display()))?;
         }
-        match generate(root, &Args::default()) {
+        let run = generate(&Writer::in_turn(), root, &Args::default());
+        match run {
             Ok(run) => {
                 // Our own writes start another run, which has nothing new to say.
                 let lasting: Vec<_> = run

@@ -178,8 +178,8 @@ fn a_git_ref_is_read_for_a_project_below_the_repositorys_top() {
     let project = with(MANIFEST);
     #[cfg(unix)]
     {
-        std::fs::rename(project.path("ops/props.yaml"), project.path("../linked.yaml")).unwrap();
-        std::os::unix::fs::symlink("../../linked.yaml", project.path("ops/props.yaml")).unwrap();
+        std::fs::rename(project.path("ops/props.yaml"), project.path("linked.yaml")).unwrap();
+        std::os::unix::fs::symlink("../linked.yaml", project.path("ops/props.yaml")).unwrap();
     }
     let git = |arguments: &str| {
         let identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];

@@ -42,11 +42,41 @@ fn each_faulty_project_gets_its_messages_and_nothing_is_written() {
             case.display()
         );
         assert_eq!(project.files(), before);
-        assert_eq!(
-            fs::read_dir(project.scratch.path()).unwrap().count(),
-            1,
-            "something was written outside"
-        );
+        let beside = fs::read_dir(project.scratch.path()).unwrap().flatten();
+        let others = beside.filter(|entry| entry.file_name() != "home");
+        assert_eq!(others.count(), 1, "something was written outside");
+    }
+}
+
+#[test]
+fn text_that_a_hash_cuts_short_is_a_finding_and_a_comment_is_none() {
+    let project = Project::bare();
+    let with = |field: &str| {
+        let params = format!("    params:\n      tint:\n        type: string\n        {field}\n");
+        project.write("ops/a.yaml", manifest(&params));
+        project.cli("generate").stderr
+    };
+    let said = with("description: Tint it, such as #ff8800");
+    assert!(said.contains("cut-by-comment") && said.contains("a.yaml:11:39"), "{said}");
+    for cut in ["default: #ff8800", "description: Slot # of the mesh", "default: issue no #3"] {
+        assert!(with(cut).contains("cut-by-comment"), "{cut}");
+    }
+    for whole in
+        ["description: 'As #ff8800'", "description: C#", "description: A  # b", "default: a # b"]
+    {
+        assert!(!with(whole).contains("cut-by-comment"), "{whole}");
+    }
+}
+
+#[test]
+fn an_operation_is_raw_only_on_the_hosts_that_run_a_files_code() {
+    let project = Project::empty();
+    for (host, effect) in
+        [("maya", "raw"), ("houdini", "raw"), ("3dsmax", "raw"), ("blender", "scene")]
+    {
+        let listed = project.cli(&format!("catalog --host {host} --json")).ok().json();
+        let mut operations = listed["operations"].as_array().unwrap().iter();
+        assert_eq!(operations.find(|it| it["key"] == "scene.open").unwrap()["effect"], effect);
     }
 }
 

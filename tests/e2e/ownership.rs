@@ -154,6 +154,31 @@ fn a_link_does_not_carry_a_write_out_of_the_project() {
     assert_eq!(fs::read_dir(outside).unwrap().count(), 0);
 }
 
+#[cfg(unix)]
+#[test]
+fn nothing_is_added_or_read_through_a_link_out_of_the_project() {
+    use std::os::unix::fs::symlink;
+    for (folder, name) in [("ops", "tools"), ("skills", "blender-fbx-verifier")] {
+        let project = Project::bare();
+        let outside = project.scratch.path().join("outside");
+        fs::create_dir(&outside).unwrap();
+        symlink(&outside, project.path(folder)).unwrap();
+        project.cli(&format!("new {name}")).exits(2).says("leads out of the project");
+        assert_eq!(fs::read_dir(outside).unwrap().count(), 0);
+    }
+    for linked in ["ops/props.yaml", "ops", "dcc-skills.yaml", "skills/blender-fbx-verifier"] {
+        let project = Project::props();
+        project.cli("new blender-fbx-verifier").ok();
+        let linked =
+            if linked.starts_with("skills") { format!("{linked}/SKILL.md") } else { linked.into() };
+        fs::rename(project.path(&linked), project.path("../moved")).unwrap();
+        symlink(project.path("../moved"), project.path(&linked)).unwrap();
+        for command in ["generate", "check"] {
+            project.cli(command).exits(1).says("outside-project").says(&linked);
+        }
+    }
+}
+
 #[test]
 fn the_project_is_found_upward_or_by_flag() {
     let project = Project::props();

@@ -12,6 +12,12 @@ fn writing_survives_kills_and_failing_disks() {
 
 #[test]
 #[ignore = "needs pytest"]
+fn runs_at_once_take_turns() {
+    pytest(&["reliability/test_together.py"], "");
+}
+
+#[test]
+#[ignore = "needs pytest"]
 fn each_limit_is_refused_under_caps() {
     pytest(&["reliability/test_limits.py"], "");
 }

@@ -20,7 +20,7 @@ const PATTERNS: [&str; 8] = [
     r"(?:b|é)$",
     r"^\S+?\W",
 ];
-const TEXTS: [&str; 18] = [
+const TEXTS: [&str; 26] = [
     "",
     "a",
     "aa",
@@ -37,6 +37,14 @@ const TEXTS: [&str; 18] = [
     "a-$",
     "/a",
     r"C:\a",
+    r"a\b",
+    "//a",
+    "~",
+    "~/a",
+    "~a",
+    "~a/b",
+    "res://a",
+    "a:b",
     "x",
     "123e4567-E89B-12d3-a456-426614174000",
 ];

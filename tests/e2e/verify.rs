@@ -101,6 +101,21 @@ fn the_sphere_arrives_whole_by_fbx_and_glb() {
 
 #[test]
 #[ignore = "needs Blender"]
+fn code_in_an_assets_steps_needs_the_raw_switch_and_the_projects_own_does_not() {
+    let step =
+        "{call: script.run, params: {code: \"import bpy; bpy.ops.mesh.primitive_cube_add()\"}}";
+    let project =
+        declaring(&format!("  own: {{producer: blender, verifier: files, steps: [{step}]}}"));
+    project.cli("verify").ok();
+    project.write("steps.yaml", format!("- {step}\n"));
+    let arguments = "verify --producer blender --verifier files --asset steps.yaml";
+    project.cli(arguments).exits(2).says("DCC_SKILLS_ALLOW_RAW_EXECUTION");
+    let mut allowed = project.command(BINARY);
+    run(allowed.args(arguments.split(' ')).env("DCC_SKILLS_ALLOW_RAW_EXECUTION", "1")).ok();
+}
+
+#[test]
+#[ignore = "needs Blender"]
 fn the_asset_may_be_steps_a_scene_or_an_exported_file() {
     let project = Project::empty();
     let steps = "- call: mesh.create_cube\n- {call: mesh.create_sphere, params: {location: [0, 0, 5]}}\n- {call: scene.save, params: {file_path: a.blend}}\n- {call: io.export_file, params: {file_path: a.glb}}\n";

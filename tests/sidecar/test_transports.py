@@ -33,6 +33,10 @@ def lines(*messages):
 
 def post(url, headers):
     """Give the status of an `initialize`."""
+    return exchange(url, headers, json.dumps(INITIALIZE))[0]
+
+
+def exchange(url, headers, body):
     parts = urlsplit(url)
     connection = http.client.HTTPConnection(parts.netloc, timeout=PATIENCE)
     usual = {
@@ -40,8 +44,9 @@ def post(url, headers):
         "Accept": "application/json, text/event-stream",
     }
     try:
-        connection.request("POST", parts.path, json.dumps(INITIALIZE), usual | headers)
-        return connection.getresponse().status
+        connection.request("POST", parts.path, body, usual | headers)
+        response = connection.getresponse()
+        return response.status, response.readline()
     finally:
         connection.close()
 
@@ -93,6 +98,16 @@ def test_a_line_that_is_no_json_does_not_end_it(shared):
     sent = lines(INITIALIZE, INITIALIZED) + "{oops\n" + lines(ping)
     answers = shared.run("serve", "--host", "plain", stdin=sent).stdout.splitlines()
     assert 1 in [json.loads(answer).get("id") for answer in answers]
+
+
+@pytest.mark.parametrize("value", ['"\\ud83d"', "1e999", "[" * 500 + "]" * 500])
+def test_a_request_that_cannot_be_read_gets_an_error_with_its_id(shared, url, value):
+    request = json.dumps(probe("HERE")).replace('"HERE"', value)
+    sent = f"{lines(INITIALIZE, INITIALIZED)}{request}\n"
+    answers = shared.run("serve", "--host", "plain", stdin=sent).stdout.splitlines()
+    by_id = {answer["id"]: answer for answer in map(json.loads, answers)}
+    assert "cannot be read" in by_id[1]["error"]["message"]
+    assert json.loads(exchange(url, BEARER, request)[1]) == by_id[1]
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,7 @@ impl<'a> Reader<'a> {
         path: &str,
         out: &mut Diagnostics,
     ) -> Option<Rc<syntax::Manifest>> {
-        let read = || parse(&out.ok(Source::read(self.root, path))?, out);
+        let read = || parse(&out.ok(Source::read_inside(self.root, path))?, out);
         self.files.entry(path.into()).or_insert_with(read).clone()
     }
 

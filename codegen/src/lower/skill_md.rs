@@ -26,6 +26,7 @@ impl Reader<'_> {
     pub fn skill_md(&mut self, path: &str, out: &mut Diagnostics) -> Option<Manifest> {
         let bytes = source::read_limited(&self.root.join(path)).ok()?;
         let length = declaring_frontmatter(&source::decode(&bytes).0)?;
+        out.ok(paths::check_inside(self.root, path))?;
         let source = out.ok(Source::from_bytes(path, &bytes))?;
         let top = yaml::parse(&source, length, out)?;
         let flat = check_nesting(&top, out);

@@ -1,5 +1,7 @@
 //! Photoshop's PSD and PSB. Only the layer records are read; pixels are measured and skipped.
 
+use miniz_oxide::inflate::stream::{InflateState, inflate};
+use miniz_oxide::{DataFormat, MZFlush, MZStatus};
 use serde_json::json;
 
 use super::Reading;
@@ -174,14 +176,31 @@ fn tagged_block<'a>(blocks: &mut Cursor<'a>, wide: u64) -> Reading<Option<(&'a [
 /// The merged image comes last, so a cut anywhere after the layers shows here.
 fn check_composite(mut image: Cursor, header: &Header) -> Reading<()> {
     let rows = header.channels * header.height;
+    let plain = rows * (header.width * header.depth).div_ceil(8);
     let length = match image.big_endian(2)? {
-        0 => rows * (header.width * header.depth).div_ceil(8),
+        0 => plain,
         1 => (0..rows).map(|_| image.big_endian(header.wide / 2)).sum::<Reading<u64>>()?,
-        // A deflated image does not state its length.
-        2 | 3 => 1,
+        2 | 3 => return check_deflated(image.rest(), plain),
         method => return Err(format!("its compression, {method}, is unknown")),
     };
     image.take(length).map(drop)
+}
+
+/// A deflated image does not state its length. Its channels may be one stream, or one each.
+fn check_deflated(mut rest: &[u8], length: u64) -> Reading<()> {
+    let (mut state, mut pixels) = (InflateState::new_boxed(DataFormat::Zlib), vec![0; 1 << 16]);
+    let mut seen = 0;
+    while seen <= length {
+        let step = inflate(&mut state, rest, &mut pixels, MZFlush::None);
+        (rest, seen) = (&rest[step.bytes_consumed..], seen + step.bytes_written as u64);
+        match step.status {
+            Ok(MZStatus::StreamEnd) if seen >= length => break,
+            Ok(MZStatus::StreamEnd) => state.reset(DataFormat::Zlib),
+            Ok(MZStatus::Ok) => {}
+            _ => return Err("its merged image is cut off or corrupt".into()),
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -238,6 +257,16 @@ mod tests {
             survives_mutation(&bytes, Psd);
         }
         assert_eq!(counts(document("[.[[].]]", 1, 8), Psd), [1, 5, 0, 0]);
+    }
+
+    #[test]
+    fn a_cut_in_a_deflated_image_is_seen() {
+        let plain = document(".", 1, 8);
+        let deflated = miniz_oxide::deflate::compress_to_vec_zlib(&[1, 2, 3, 4, 5, 6], 6);
+        let bytes = [&plain[..plain.len() - 8], &[0, 2], &deflated].concat();
+        assert_eq!(counts(&bytes, Psd), [1, 1, 0, 0]);
+        notices_every_cut(&bytes, Psd);
+        survives_mutation(&bytes, Psd);
     }
 
     #[test]

@@ -41,7 +41,11 @@ pub(super) fn question() -> CallToolResponse {
 }
 
 fn folders(answer: Option<ListRootsResult>) -> Vec<PathBuf> {
-    answer.into_iter().flat_map(|answer| answer.roots).filter_map(|root| folder(&root.uri)).collect()
+    answer
+        .into_iter()
+        .flat_map(|answer| answer.roots)
+        .filter_map(|root| folder(&root.uri))
+        .collect()
 }
 
 fn folder(uri: &str) -> Option<PathBuf> {

@@ -41,7 +41,8 @@ impl Connection {
         context: &RequestContext<RoleServer>,
     ) -> Result<Option<Result<Value, Error>>, ErrorData> {
         let (sender, mut progress) = tokio::sync::mpsc::channel(16);
-        let call = Call { roots: Some(roots), ..Call::new() }.on_progress(move |progress| drop(sender.try_send(progress)));
+        let call = Call { roots: Some(roots), ..Call::new() }
+            .on_progress(move |progress| drop(sender.try_send(progress)));
         let (sidecar, selection, its_call) =
             (self.sidecar.clone(), self.selection.clone(), call.clone());
         let mut running = tokio::task::spawn_blocking(move || {

@@ -59,7 +59,9 @@ pub(super) fn call(
         Tool::Operation(entry) => {
             this.operation(&entry.contract.key, &arguments.into(), &this.call)
         }
-        Tool::BuiltIn(tool, contract) => offered.registry.validate(contract, &arguments.into(), &this.call)
+        Tool::BuiltIn(tool, contract) => offered
+            .registry
+            .validate(contract, &arguments.into(), &this.call)
             .and_then(|arguments| this.built_in(*tool, contract, arguments.params)),
     })
 }
@@ -110,7 +112,8 @@ impl ToolCall<'_> {
                 let params = registry.validate(contract, given, &self.call)?.params;
                 // A path outside the roots is named too, before anyone is asked to approve.
                 let policy = Policy::default().allow_mutation().allow_raw_execution();
-                let allowed = Call { policy: Some(policy), ..self.call.clone().approved().timeout(PROMPT) };
+                let allowed =
+                    Call { policy: Some(policy), ..self.call.clone().approved().timeout(PROMPT) };
                 let refusals = [
                     registry.policy.admit(contract, &self.call).err(),
                     registry.admit(&contract.key, given, &allowed).err(),

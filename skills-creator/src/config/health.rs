@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::places::Place;
-use super::sidecars::{Sidecar, is_ours};
+use super::places::{Place, Scope};
+use super::sidecars::{Sidecar, executable, is_ours};
 use super::target::Target;
 use super::{handshake, store};
 
@@ -38,7 +38,7 @@ fn check_file(place: Place) -> CheckedFile {
     let problem = servers.as_ref().err().map(|error| format!("{error:#}"));
     let (mut sidecars, mut results) = (Vec::new(), Vec::new());
     for (name, entry) in servers.iter().flatten().filter(|(name, entry)| is_ours(name, entry)) {
-        match sidecar(name, entry) {
+        match sidecar(name, entry, place.scope) {
             Ok(sidecar) => sidecars.push(sidecar),
             Err(error) => results.push((name.clone(), Err(error))),
         }
@@ -52,8 +52,7 @@ fn check_file(place: Place) -> CheckedFile {
     CheckedFile { place, problem, entries: entries.collect() }
 }
 
-/// A project's file comes with its repository, so the mark alone must not make us run a command.
-fn sidecar(name: &str, entry: &Value) -> Result<Sidecar> {
+fn sidecar(name: &str, entry: &Value, scope: Scope) -> Result<Sidecar> {
     let edited = "it was edited, and is not as `config sync` writes it";
     let mut sidecar: Sidecar = serde_json::from_value(entry.clone()).ok().context(edited)?;
     let program = Path::new(&sidecar.command);
@@ -62,6 +61,13 @@ fn sidecar(name: &str, entry: &Value) -> Result<Sidecar> {
     ensure!(
         program.is_file(),
         "its program, {}, is gone",
+        super::summary::program(&sidecar.command)
+    );
+    // A project's file comes with its repository, and anyone can write our mark in it.
+    let is_this_program = executable()?.canonicalize()? == program.canonicalize()?;
+    ensure!(
+        scope != Scope::Project || is_this_program,
+        "it was not started, since its program, {}, is not this dcc-skills",
         super::summary::program(&sidecar.command)
     );
     sidecar.env.retain(|variable, _| variable.starts_with("DCC_SKILLS_"));

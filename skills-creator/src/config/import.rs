@@ -15,6 +15,7 @@ use super::syntax::Servers;
 use super::target::Target;
 use super::variables::Variables;
 use super::{entry, store};
+use crate::disk::Writer;
 use crate::{Global, Outcome};
 
 /// Without one of these, a server would not connect, or would be allowed more than it was.
@@ -65,7 +66,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         anstream::eprintln!("warning: {source} has no servers under `{}`", source.client.key);
     }
     let import = Import { from: source.client, to: place.client, with_network: args.network };
-    let result = store::update(&place, args.dry_run, |servers| {
+    let writer = (!args.dry_run).then(Writer::in_turn);
+    let result = store::update(writer.as_ref(), &place, |servers| {
         let copy = |(name, entry): (&String, _)| {
             let (action, detail) = import
                 .copy(name, entry, servers)

@@ -157,7 +157,7 @@ fn existing_folder(text: &str) -> Result<PathBuf, String> {
     Some(root_folder(text)?).filter(|root| root.is_dir()).ok_or("there is no such folder".into())
 }
 
-fn executable() -> Result<PathBuf> {
+pub fn executable() -> Result<PathBuf> {
     let path = match std::env::var_os(EXECUTABLE).filter(|given| !given.is_empty()) {
         Some(given) => which::which(&given)
             .map_err(|_| anyhow!("{EXECUTABLE} is {}, which is not a program", given.display()))?,

@@ -9,6 +9,7 @@ use super::sidecars::{self, MUTATION, RAW_EXECUTION, Sidecar, is_ours, is_switch
 use super::store;
 use super::syntax::Servers;
 use super::target::Target;
+use crate::disk::Writer;
 use crate::{Global, Outcome};
 
 #[derive(clap::Args)]
@@ -26,11 +27,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
+    let writer = (!args.dry_run).then(Writer::in_turn);
     let places = args.target.chosen(&global.folder()?)?;
     let wanted = if args.remove { Vec::new() } else { wanted(&args.options, global)? };
     let files = places.into_iter().map(|place| {
         let sync = |servers: &mut Servers| sync(servers, &wanted, place.client);
-        Changes { result: store::update(&place, args.dry_run, sync), place }
+        Changes { result: store::update(writer.as_ref(), &place, sync), place }
     });
     changes::report(&Vec::from_iter(files), args.dry_run, global.json)
 }

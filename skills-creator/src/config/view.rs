@@ -15,6 +15,7 @@ use super::sidecars::{self, host_of, is_ours};
 use super::store;
 use super::syntax::Servers;
 use super::target::Target;
+use crate::disk::{Access, Writer};
 use crate::{Global, Outcome, report};
 
 const USUAL_CLIENT: &str = "claude-code";
@@ -43,8 +44,8 @@ pub struct View {
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let View { path, text, names } = View::of(args, global)?;
-    store::stage(&path, &text, None)
-        .and_then(|file| Ok(file.persist(&path)?))
+    Writer::alone()
+        .put(&path, &text, Access::Private)
         .with_context(|| format!("cannot write {}", path.display()))?;
     if global.json {
         report::json(&json!({"path": path.to_string_lossy(), "servers": names}));

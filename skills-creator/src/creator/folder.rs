@@ -37,7 +37,11 @@ fn generated() -> Result<Files> {
     declared.manifests.iter_mut().for_each(|manifest| manifest["description"] = DESCRIPTION.into());
 
     let root = tempfile::tempdir()?;
-    disk::write(root.path(), PROJECT_FILES[0], &format!("version: 1\nname: {PROGRAM}\n"))?;
+    disk::Writer::alone().write(
+        root.path(),
+        PROJECT_FILES[0],
+        &format!("version: 1\nname: {PROGRAM}\n"),
+    )?;
     let crates = Crates::Given(&[declared]);
     let project = Project::load(root.path(), &ops::standard(), crates, &mut Diagnostics::default());
     Ok(emit::files(&project.context("the skill could not be generated")?))

@@ -12,6 +12,7 @@ use dcc_codegen::host::Host;
 
 use self::files::Repository;
 use self::source::Source;
+use crate::disk::Writer;
 use crate::generate::{self, Run};
 use crate::{Global, Outcome, disk, host_in, new, report};
 
@@ -37,6 +38,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     ensure!(global.project.is_none(), "`init` takes its folder as DIR, and no --project");
     let root = real_path(&args.dir)?;
     ensure!(root.is_dir() || !root.exists(), "{} is not a folder", args.dir.display());
+    let writer = Writer::in_turn();
     let config = match new::existing_project(&root).transpose() {
         Ok(config) => config,
         Err(errors) => {
@@ -54,16 +56,18 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         .files()?
         .into_iter()
         .partition(|(path, _)| root.join(path).symlink_metadata().is_ok());
-    missing.iter().try_for_each(|(path, text)| disk::write(&root, path, text))?;
+    missing.iter().try_for_each(|(path, _)| disk::stays_inside(&root, path))?;
+    missing.iter().try_for_each(|(path, text)| writer.write(&root, path, text))?;
     let kept: Vec<_> = kept.into_iter().map(|(path, _)| path).collect();
     if !global.json {
         missing.iter().for_each(|(path, _)| anstream::println!("created  {path} (yours to edit)"));
         kept.iter().for_each(|path| anstream::println!("kept     {path} (it exists already)"));
     }
 
-    let mut run = generate::generate(&root, &generate::Args::default()).with_context(|| {
-        format!("{} is written, and still needs `dcc-skills generate`", args.dir.display())
-    })?;
+    let mut run =
+        generate::generate(&writer, &root, &generate::Args::default()).with_context(|| {
+            format!("{} is written, and still needs `dcc-skills generate`", args.dir.display())
+        })?;
     let notes = notes(&repository, was_project);
     if global.json {
         run.count_in(missing);

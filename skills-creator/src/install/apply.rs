@@ -8,35 +8,38 @@ use serde_json::json;
 
 use super::plan::{Action, Plan, is_program};
 use super::receipt::Receipt;
-use crate::disk;
+use crate::disk::{Access, Writer};
 
-pub fn apply(plan: &Plan) -> Result<()> {
+pub fn apply(writer: &Writer, plan: &Plan) -> Result<()> {
     if plan.is_done() {
         return Ok(());
     }
-    change(plan).with_context(|| format!("cannot change {}", plan.place.display()))
+    change(writer, plan).with_context(|| format!("cannot change {}", plan.place.display()))
 }
 
-fn change(plan: &Plan) -> Result<()> {
+fn change(writer: &Writer, plan: &Plan) -> Result<()> {
     let (place, receipt) = (&plan.place, Receipt::path(plan.hook));
     let changes = |action| plan.changes.iter().filter(move |change| change.action == action);
     // Removals go first: where case is ignored, an old name and a new one may be one file.
     for change in changes(Action::Remove) {
         remove(&place.join(&change.path))?;
     }
+    // A host's start-up folder may well be a link to elsewhere.
+    let put = |path: &str, text: &str| {
+        let access = if is_program(text) { Access::Program } else { Access::Usual };
+        writer.put(&place.join(path), text, access).with_context(|| format!("cannot write {path}"))
+    };
     for change in changes(Action::Write) {
-        disk::write(place, &change.path, &change.text)?;
-        if is_program(&change.text) {
-            make_executable(&place.join(&change.path))?;
-        }
+        put(&change.path, &change.text)?;
     }
     for change in changes(Action::Edit) {
-        disk::rewrite(&place.join(&change.path), &change.text)
+        writer
+            .rewrite(&place.join(&change.path), &change.text)
             .with_context(|| format!("cannot edit {}", change.path))?;
     }
     match &plan.new {
         Some(new) if plan.old.as_ref() == Some(new) => {}
-        Some(new) => disk::write(place, &receipt, &format!("{:#}\n", json!(new)))?,
+        Some(new) => put(&receipt, &format!("{:#}\n", json!(new)))?,
         None => remove(&place.join(receipt))?,
     }
     plan.old.iter().for_each(|old| tidy(plan, old));
@@ -77,14 +80,4 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> {
 
 fn name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
-}
-
-#[cfg(unix)]
-fn make_executable(path: &Path) -> std::io::Result<()> {
-    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))
-}
-
-#[cfg(not(unix))]
-fn make_executable(_: &Path) -> std::io::Result<()> {
-    Ok(())
 }

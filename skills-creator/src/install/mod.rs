@@ -17,6 +17,7 @@ use dcc_ops::__cli::{find_host, home_folder};
 
 pub use self::plan::{Obstacle, Plan};
 use crate::bundle::Bundle;
+use crate::disk::Writer;
 use crate::{Global, Outcome, launch, report};
 
 #[derive(clap::Args)]
@@ -46,12 +47,13 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let host = find_host(&args.host, project.as_ref())?;
     let places = chosen_places(&host, args)?;
     let bundle = (!args.uninstall).then(|| Bundle::of(&host, project.as_ref())).transpose()?;
+    let writer = if args.dry_run { Writer::alone() } else { Writer::in_turn() };
     let plans = places.iter().map(|place| Plan::new(&host, bundle.as_ref(), place));
     let plans = plans.collect::<Result<Vec<_>>>()?;
 
     let is_blocked = plans.iter().any(|plan| plan.obstacles(args.force).next().is_some());
     if !is_blocked && !args.dry_run {
-        plans.iter().try_for_each(apply::apply)?;
+        plans.iter().try_for_each(|plan| apply::apply(&writer, plan))?;
     }
     match (global.json, is_blocked) {
         (true, _) => report::json(&output::to_json(&host, &plans, args, is_blocked)),
@@ -63,11 +65,12 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
 
 /// Brings one place up to date, for a command that loads the bridge from there.
 pub fn refresh(host: &Host, bundle: &Bundle, place: &Path) -> Result<()> {
+    let writer = Writer::in_turn();
     let plan = Plan::new(host, Some(bundle), place)?;
     if let Some((path, obstacle)) = plan.obstacles(true).next() {
         bail!("{} {}", path.display(), obstacle.explain());
     }
-    apply::apply(&plan)
+    apply::apply(&writer, &plan)
 }
 
 pub fn place_at_home(host: &Host) -> PathBuf {

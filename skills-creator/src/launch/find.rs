@@ -97,6 +97,7 @@ fn in_places(
 }
 
 #[cfg(test)]
+#[expect(clippy::disallowed_methods)]
 mod tests {
     use super::*;
 

@@ -92,8 +92,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     output::print(&results, global.json);
     let write = |path: &Option<PathBuf>, template| {
         path.iter().try_for_each(|path| {
-            let written = std::fs::create_dir_all(path.parent().unwrap_or(path))
-                .and_then(|()| std::fs::write(path, output::page(template, &results)));
+            let written =
+                crate::disk::Writer::alone().rewrite(path, output::page(template, &results));
             written.with_context(|| format!("cannot write {}", path.display()))
         })
     };

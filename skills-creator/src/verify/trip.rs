@@ -136,11 +136,18 @@ impl<'a> Runner<'a> {
             bail!("{} can export only `fbx`", producer.title);
         }
         host.run(&operations, &root, |calls| {
-            first.into_iter().try_for_each(|(key, params)| calls.call(Author::Asset, key, params).map(drop))?;
+            first
+                .into_iter()
+                .try_for_each(|(key, params)| calls.call(Author::Asset, key, params).map(drop))?;
             let author = if trip.name.is_some() { Author::Project } else { Author::Asset };
- calls.steps(author, &trip.steps)?;
+            calls.steps(author, &trip.steps)?;
             let stats = stats(
-                calls.call(Author::Project, export, json!({"file_path": file.to_string_lossy()}))?["stats"].take(),
+                calls.call(
+                    Author::Project,
+                    export,
+                    json!({"file_path": file.to_string_lossy()}),
+                )?["stats"]
+                    .take(),
             )?;
             let (holds, in_scene) = contents(calls)?;
             Ok((
@@ -175,10 +182,11 @@ impl<'a> Runner<'a> {
             let file = json!({"file_path": file.to_string_lossy()});
             let stats = stats(calls.call(Author::Project, &key, file.clone())?)?;
             // A verifier leaves nothing behind to look at.
-            let picture =
-                (wants_pictures && calls.has(RENDER) && calls.call(Author::Asset, "io.import_file", file).is_ok())
-                    .then(|| picture(calls))
-                    .flatten();
+            let picture = (wants_pictures
+                && calls.has(RENDER)
+                && calls.call(Author::Asset, "io.import_file", file).is_ok())
+            .then(|| picture(calls))
+            .flatten();
             Ok(Seen { stats, picture, holds: BTreeSet::new(), in_scene: 0 })
         })
     }
@@ -233,7 +241,8 @@ fn contents(calls: &Calls) -> Result<(BTreeSet<String>, u64), Error> {
 
 /// A host that cannot render has still verified.
 fn picture(calls: &Calls) -> Option<String> {
-    let rendered =
-        calls.call(Author::Project, RENDER, json!({"width": 480, "height": 300, "return_mode": "image"})).ok()?;
+    let rendered = calls
+        .call(Author::Project, RENDER, json!({"width": 480, "height": 300, "return_mode": "image"}))
+        .ok()?;
     rendered["image"].as_str().map(Into::into)
 }

@@ -99,3 +99,19 @@ fn a_client_entry_whose_program_is_gone() {
     project.replace("home/.cursor/mcp.json", program.to_str().unwrap(), "/no/dcc-skills");
     cure(&project, "clients", "does not start");
 }
+
+#[test]
+fn a_cloned_repositorys_program_is_reported_and_not_started() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = Project::bare();
+    project.user_runs("config sync --client claude-code --scope project --host files").ok();
+    project.user_runs("config list --check").ok().says("starts");
+    project.write("program", "#!/bin/sh\n: > \"$0.ran\"\n");
+    std::fs::set_permissions(project.path("program"), PermissionsExt::from_mode(0o755)).unwrap();
+    let (ours, theirs) = (std::fs::canonicalize(BINARY).unwrap(), project.path("program"));
+    project.replace(".mcp.json", ours.to_str().unwrap(), theirs.to_str().unwrap());
+    for command in ["doctor", "config list --check"] {
+        project.user_runs(command).exits(1).says("it was not started");
+        assert!(!project.path("program.ran").exists());
+    }
+}

@@ -15,6 +15,7 @@ use anyhow::{Context, Result, anyhow};
 
 use self::tree::Tree;
 use super::view::{self, View};
+use crate::disk::{Access, Writer};
 use crate::{Global, Outcome};
 
 const PLACEHOLDER: &str = "{config}";
@@ -49,7 +50,7 @@ fn status_of_client(args: &Args, global: &Global) -> Result<i32> {
         .and_then(|()| tempfile::tempdir_in(folder))
         .with_context(|| format!("cannot write in {}", folder.display()))?;
     let path = own_folder.path().join(view.path.file_name().unwrap_or_default());
-    super::store::stage(&path, &view.text, None)?.persist(&path)?;
+    Writer::alone().put(&path, &view.text, Access::Private)?;
 
     let filled = |arg: &OsString| match arg.to_str() {
         Some(text) => text.replace(PLACEHOLDER, &path.to_string_lossy()).into(),

@@ -4,7 +4,7 @@
 mod clients;
 mod plugin;
 
-use std::io::{self, Write};
+use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -17,6 +17,7 @@ use tokio::net::TcpListener;
 
 use super::process::{catch_interrupts, is_interrupted, new_session_id};
 use crate::bundle::Bundle;
+use crate::disk::{self, Access, Writer};
 use crate::install;
 
 const GREETING_TIME: Duration = Duration::from_secs(5);
@@ -31,11 +32,9 @@ pub fn file(host: &Host) -> PathBuf {
 pub fn run(host: &Host, bundle: &Bundle, tell: impl Fn(&Session)) -> Result<()> {
     catch_interrupts();
     let folder = install::place_at_home(host);
-    std::fs::create_dir_all(&folder)?;
-    let lock = std::fs::File::create(folder.with_extension("lock"))?;
-    if lock.try_lock().is_err() {
+    let Some(_lock) = disk::try_lock(&folder.with_extension("lock"))? else {
         bail!("a relay for {} is running already; end that one first", host.title);
-    }
+    };
     install::refresh(host, bundle, &folder)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     runtime.block_on(async {
@@ -129,10 +128,7 @@ impl Announcement {
                     std::fs::set_permissions(folder, PermissionsExt::from_mode(0o700))?;
                 }
             }
-            let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-            draft.write_all(content.to_string().as_bytes())?;
-            draft.persist(&path)?;
-            Ok(())
+            Writer::alone().put(&path, content.to_string(), Access::Private)
         };
         write().with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Self(path))
