@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import secrets
 from pathlib import Path
 from typing import Any
 
@@ -79,8 +78,7 @@ def _require_free(folder: Path, config: dict[str, Any], overwrite: bool) -> None
 def _write(folder: Path, config: dict[str, Any], overwrite: bool) -> skill.ExportResult:
     result: skill.ExportResult = {"textures": [], "side_files": []}
 
-    def write(marker: Path) -> None:
-        work = marker.parent
+    def write(work: Path) -> None:
         done = exporter.export_project_textures(
             {**config, "exportPath": work.as_posix()}
         )
@@ -100,12 +98,8 @@ def _write(folder: Path, config: dict[str, Any], overwrite: bool) -> skill.Expor
             for (texture_set, stack), paths in sorted(done.textures.items())
             for path in sorted(Path(each).resolve() for each in paths)
         ]
-        marker.touch()
 
-    # Staging moves a main file and its side files. No image is the main one.
-    marker = folder / f".export-{secrets.token_hex(4)}"
-    written = staging.write(marker, write, overwrite)
-    marker.unlink()
+    written = staging.write_all(folder, write, overwrite)
     images = {texture["file_path"] for texture in result["textures"]}
     result["side_files"] = [str(path) for path in written if str(path) not in images]
     return result
