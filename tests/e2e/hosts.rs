@@ -26,6 +26,7 @@ macro_rules! suites {
 
 suites! { "hosts", what_hosts_share:
     sid_godot_live, "test_godot", "needs Godot 4, Blender and gdtoolkit";
+    blender_live, "test_blender", "needs Blender, Xvfb and the bpy module";
     sid_gimp_live, "test_gimp", "needs GIMP 3 and Xvfb";
     maya_on_a_stand_in, "maya", "needs Python 3.7 and Maya's stubs";
     houdini_on_a_stand_in, "houdini", "needs Python 3.7 and Houdini's stubs";

@@ -136,6 +136,13 @@ class Client:
         return {test["key"] for test in passed if test["test"].startswith("example")}
 
 
+def big_endian_fbx():
+    """Give a whole FBX file with no objects."""
+    head, name = b"Kaydara FBX Binary  \0\x1a\1" + (7400).to_bytes(4, "big"), b"Objects"
+    end = len(head) + 13 + len(name)
+    return head + end.to_bytes(4, "big") + bytes(8) + b"\7" + name + bytes(200)
+
+
 def stand_in(host, folder, *, gui=False, python=sys.executable):
     """Give a client whose host is the stand-in of that name."""
     program = Path(folder, "python")

@@ -27,7 +27,7 @@ operations:
       overwrite: &overwrite
         type: boolean
         default: false
-        description: Replace the file and its side files if they exist.
+        description: Replace the file if it exists, and the side files that its last export wrote.
     returns: ExportedFile
     examples:
       - given:

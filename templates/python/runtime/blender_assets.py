@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from array import array
 from collections.abc import Iterable, Iterator
@@ -12,6 +13,7 @@ from typing import Any
 import bpy  # type: ignore[import-not-found, unused-ignore]
 
 from . import damage
+from .blender_state import datablocks, revealed, untouched
 from .errors import OperationError
 from .stats import SceneStats
 from .tally import Shape, Tally, count_objects
@@ -66,24 +68,29 @@ def imported(file_path: str, file_format: str) -> Iterator[Any]:
 @contextmanager
 def scratch_scene() -> Iterator[Any]:
     """Make an empty scene current, then remove it and all that was added meanwhile."""
-    before = {block.as_pointer() for block in _datablocks()}
+    with untouched(), _additions_removed(), in_window():
+        scene = bpy.data.scenes.new(_SCRATCH_NAME)
+        bpy.context.window.scene = scene
+        try:
+            yield scene
+        finally:
+            # An importer that fails while it builds bones stays in edit mode.
+            if bpy.context.scene == scene and bpy.context.mode != "OBJECT":
+                bpy.ops.object.mode_set(mode="OBJECT")
+
+
+@contextmanager
+def _additions_removed() -> Iterator[None]:
+    before = {block.as_pointer() for block in datablocks()}
     settings = _exposed_settings()
     try:
-        with in_window():
-            scene = bpy.data.scenes.new(_SCRATCH_NAME)
-            bpy.context.window.scene = scene
-            try:
-                yield scene
-            finally:
-                # An importer that fails while it builds bones stays in edit mode.
-                if bpy.context.scene == scene and bpy.context.mode != "OBJECT":
-                    bpy.ops.object.mode_set(mode="OBJECT")
+        yield
     finally:
         for owner, name, value in settings:
             if getattr(owner, name) != value:
                 setattr(owner, name, value)
         bpy.data.batch_remove(
-            [b for b in _datablocks() if b.as_pointer() not in before]
+            [b for b in datablocks() if b.as_pointer() not in before]
         )
 
 
@@ -94,28 +101,23 @@ def import_file(file_path: str | os.PathLike[str], file_format: str) -> None:
     known = operator.get_rna_type().properties
     options = {name: value for name, value in _OPTIONS.items() if name in known}
     existing = set(bpy.context.scene.objects)
-    failure = f"cannot import {path} as {file_format}"
     damage.require_sound(path, file_format)
     try:
         with _numpy_bool():
             outcome = operator(filepath=path, **options)
     except RuntimeError as error:
-        reason = _last_message(str(error))
-        if "ASCII FBX" in reason:
-            raise OperationError(f"{failure}: {reason}", code="unsupported") from error
-        raise OperationError(f"{failure}: it may be corrupt ({reason})") from error
+        raise _failure(path, file_format, _last_message(str(error))) from error
     if "FINISHED" not in outcome:
-        raise OperationError(f"{failure}: the import was cancelled; it may be corrupt")
+        raise _failure(path, file_format, "the import was cancelled")
     _prepare(set(bpy.context.scene.objects) - existing, file_format)
 
 
 def scene_stats(scene: Any) -> SceneStats:
     """Count a scene, hidden objects included."""
-    objects = set(scene.objects) - _helpers(scene)
     if scene == bpy.context.scene:
-        return object_stats(objects)
+        return object_stats(set(scene.objects) - _helpers(scene))
     with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
-        return object_stats(objects)
+        return scene_stats(scene)
 
 
 def object_stats(objects: Iterable[Any]) -> SceneStats:
@@ -132,14 +134,11 @@ def object_stats(objects: Iterable[Any]) -> SceneStats:
                 shapes[key] = _shape(obj)
             tally.place(shapes[key], matrix)
 
-    depsgraph = bpy.context.evaluated_depsgraph_get()
-    for instance in depsgraph.object_instances:
-        owner = instance.parent if instance.is_instance else instance.object
-        if owner.original in chosen:
-            place(instance.object, instance.matrix_world)
-    for hidden in chosen - set(_visible(chosen)):
-        evaluated = hidden.evaluated_get(depsgraph)
-        place(evaluated, evaluated.matrix_world)
+    with untouched(), revealed(chosen):
+        for instance in bpy.context.evaluated_depsgraph_get().object_instances:
+            owner = instance.parent if instance.is_instance else instance.object
+            if owner.original in chosen:
+                place(instance.object, instance.matrix_world)
     parents = {obj: obj.parent for obj in chosen}
     top_level, total = count_objects(parents, deformers_of=armatures_of)
     return tally.stats(
@@ -226,12 +225,6 @@ def _keys_dropped() -> Iterator[None]:
             each.remove(drop)
 
 
-def _datablocks() -> Iterator[Any]:
-    for prop in bpy.data.bl_rna.properties:
-        if prop.type == "COLLECTION":
-            yield from getattr(bpy.data, prop.identifier)
-
-
 def _exposed_settings() -> list[tuple[Any, str, Any]]:
     """What a change of scene or an importer may alter, in the order to restore it."""
     places: list[tuple[Any, str]] = []
@@ -283,6 +276,16 @@ def _numpy_bool() -> Iterator[None]:
     finally:
         if lent:
             del names["bool"]
+
+
+def _failure(path: str, file_format: str, reason: str) -> OperationError:
+    failure = f"cannot import {path} as {file_format}"
+    importer = f"the importer of Blender {bpy.app.version_string}"
+    needs = damage.needs(path, file_format)
+    if needs or re.search("ASCII FBX|Version .* unsupported", reason):
+        cause = f"it needs {needs}, and {importer} says" if needs else f"{importer} says"
+        return OperationError(f"{failure}: {cause}: {reason}", "unsupported")
+    return OperationError(f"{failure}: {importer} says: {reason}")
 
 
 def _last_message(report: str) -> str:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from .errors import OperationError
 
+# A byte follows it, which is 1 in a big-endian file.
+_FBX = b"Kaydara FBX Binary  \0\x1a"
 _PLY_BYTES = {
     **dict.fromkeys(("char", "uchar", "int8", "uint8"), 1),
     **dict.fromkeys(("short", "ushort", "int16", "uint16"), 2),
@@ -29,6 +33,20 @@ def require_sound(path: str, file_format: str) -> None:
         raise refusal(path, file_format, error.strerror) from error
     if cause:
         raise refusal(path, file_format, cause)
+
+
+def needs(path: str, file_format: str) -> str | None:
+    """Name what a sound file asks of an importer that not every one has."""
+    with suppress(OSError, ValueError, LookupError, TypeError), open(path, "rb") as file:
+        head = file.read(23)
+        if file_format == "fbx" and head == _FBX + b"\1":
+            return "a reader of big-endian FBX"
+        if file_format in ("gltf", "glb"):
+            is_binary = head.startswith(b"glTF")
+            file.seek(20 if is_binary else 0)
+            text = file.read(int.from_bytes(head[12:16], "little") if is_binary else -1)
+            return ", ".join(json.loads(text)["extensionsRequired"])
+    return None
 
 
 def _fault(path: str, file_format: str) -> str | None:
@@ -60,13 +78,14 @@ def _fault(path: str, file_format: str) -> str | None:
 
 def _is_whole_fbx(file: Any, head: bytes, size: int) -> bool:
     """Each top-level record opens with the offset of the next, and the last with 0."""
-    if not head.startswith(b"Kaydara FBX Binary"):
+    if not head.startswith(_FBX):
         return b"FBXHeader" in head
-    width = 8 if int.from_bytes(head[23:27], "little") >= 7500 else 4
+    order: Any = "big" if head[22:23] == b"\1" else "little"
+    width = 8 if int.from_bytes(head[23:27], order) >= 7500 else 4
     start = 27
     while start + width <= size:
         file.seek(start)
-        end = int.from_bytes(file.read(width), "little")
+        end = int.from_bytes(file.read(width), order)
         if end <= start:
             return end == 0
         start = end

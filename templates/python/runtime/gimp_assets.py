@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import struct
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
@@ -70,7 +71,7 @@ def _is_whole(path: str, file_format: str) -> bool:
             if file_format in ("psd", "psb"):
                 return _psd_size(file) <= os.path.getsize(path)
             return file.read(2) != b"\xff\xd8" or _jpeg_ends(file)
-        except (ValueError, OverflowError, struct.error):
+        except (ValueError, OverflowError, struct.error, zlib.error):
             return False
 
 
@@ -87,15 +88,27 @@ def _psd_size(file: BinaryIO) -> int:
     for length in "I", "I", "I" if version == 1 else "Q":
         file.seek(_read(file, length)[0], os.SEEK_CUR)
     (compression,) = _read(file, "H")
-    if compression == 0:
-        size = channels * height * ((width * depth + 7) // 8)
-    elif compression == 1:
+    size = channels * height * ((width * depth + 7) // 8)
+    if compression == 1:
         row_lengths = f"{height}{'H' if version == 1 else 'I'}"
         size = sum(sum(_read(file, row_lengths)) for _ in range(channels))
-    else:
-        # A deflated image does not state its length.
-        size = 1
+    elif compression:
+        # A deflated image does not state its length. It may have a stream a channel.
+        while size > 0:
+            size -= _inflate(file)
     return file.tell() + int(size)
+
+
+def _inflate(file: BinaryIO) -> int:
+    """Read to the end of a stream, and give the size of what it holds."""
+    stream, size = zlib.decompressobj(), 0
+    while not stream.eof:
+        piece = file.read(4096)
+        if not piece:
+            raise ValueError("cut off")
+        size += len(stream.decompress(piece))
+    file.seek(-len(stream.unused_data), os.SEEK_CUR)
+    return size
 
 
 def _jpeg_ends(file: BinaryIO) -> bool:

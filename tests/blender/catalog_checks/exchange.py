@@ -104,13 +104,11 @@ def an_export_takes_the_rig_and_the_parents_that_it_needs():
 def files_are_replaced_only_on_request():
     refused("io.export_fbx", "no visible object", file_path="a.fbx")
     cube("Crate")
-    for name in "a.fbx", "a.mtl", "a.bin":
+    for name in "a.fbx", "a.mtl":
         Path(name).write_text("theirs")
-    Path("b.mtl").mkdir()
+    Path("b.obj").mkdir()
     before = files()
     refused("io.export_fbx", "a.fbx exists", file_path="a.fbx")
-    refused("io.export_file", "a.mtl exists", file_path="a.obj")
-    refused("io.export_file", "a.bin exists", file_path="a.gltf")
     refused("io.export_file", "folder", file_path="b.obj", overwrite=True)
     refused("io.export_file", ".fbx", "unsupported", file_path="a.doc")
     refused("io.export_fbx", ".fbx", "invalid_params", file_path="a.obj")
@@ -128,10 +126,10 @@ def files_are_replaced_only_on_request():
         refused("io.export_fbx", "disk full", file_path="a.fbx", overwrite=True)
     assert files() == before
     written = call("io.export_file", file_path="a.obj", overwrite=True)
-    assert written["side_files"] == [str(Path("a.mtl").resolve())]
-    assert files()["a.mtl"] != b"theirs" and b"mtllib a.mtl" in files()["a.obj"]
+    assert written["side_files"] == [str(Path("a_files/a.mtl").resolve())]
+    assert files()["a.mtl"] == b"theirs" and b"mtllib a_files/a.mtl" in files()["a.obj"]
     call("io.export_file", file_path="LOUD.GLB")
-    assert files().keys() - before.keys() == {"a.obj", "LOUD.GLB"}
+    assert files().keys() - before.keys() == {"a.obj", "a_files", ".a.obj.side-files", "LOUD.GLB"}
 
 
 @check

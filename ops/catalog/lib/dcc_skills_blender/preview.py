@@ -25,11 +25,10 @@ _BACKGROUND = (0.05, 0.06, 0.08)
 
 def render(path: Path, width: int, height: int) -> str:
     """Write a PNG file, and name what drew it."""
-    source, layer = bpy.context.scene, bpy.context.view_layer
+    source = bpy.context.scene
     with ExitStack() as undo:
         undo.callback(_remove_new_images, set(bpy.data.images))
-        # The copy shares the objects, but has its own settings and render result.
-        scene = source.copy()
+        scene = _like(source)
         undo.callback(bpy.data.scenes.remove, scene)
         _configure(scene, path, width, height)
         _hold_only(scene.collection, visibility.visible())
@@ -37,7 +36,8 @@ def render(path: Path, width: int, height: int) -> str:
         scene.world = bpy.data.worlds.new("Preview")
         undo.callback(bpy.data.worlds.remove, scene.world)
         scene.world.color = _BACKGROUND
-        scene.view_layers[layer.name].use = True
+        layer = scene.view_layers[0]
+        layer.use = True
         if scene.camera is None:
             lens = bpy.data.cameras.new("Preview")
             undo.callback(bpy.data.cameras.remove, lens)
@@ -53,6 +53,20 @@ def render(path: Path, width: int, height: int) -> str:
         except RuntimeError as error:
             raise OperationError(f"the render failed: {reason(error)}") from error
     return "blender-workbench"
+
+
+def _like(source: Any) -> Any:
+    """Give a scene at the same moment, with its own settings and render result."""
+    if source.rigidbody_world:
+        # Only a copy has the simulation. In 3.4, it leaves each object with a false user.
+        return source.copy()
+    scene = bpy.data.scenes.new("Preview")
+    scene.frame_current, scene.frame_subframe = source.frame_current, source.frame_subframe
+    scene.camera, ours, theirs = source.camera, scene.render, source.render
+    ours.fps, ours.fps_base = theirs.fps, theirs.fps_base
+    ours.use_simplify = theirs.use_simplify
+    ours.simplify_subdivision_render = theirs.simplify_subdivision
+    return scene
 
 
 def _hold_only(collection: Any, objects: list[Any]) -> None:

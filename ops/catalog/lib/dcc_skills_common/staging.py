@@ -64,6 +64,18 @@ def write_all(
     return list(moves)
 
 
+def completed(file_path: str, extension: str) -> Path:
+    """Add the extension to a path that has none."""
+    path = Path(file_path)
+    if path.suffix:
+        return path
+    # The path was checked against the roots as it came, and this is another.
+    whole = Path(f"{path}{extension}")
+    if path.is_dir() or path.is_symlink() or whole.is_symlink():
+        raise OperationError(f"{path} is a folder or a link; give a whole file name")
+    return whole
+
+
 def require_free(path: Path, overwrite: bool) -> None:
     """Refuse a path that is taken, unless it is a file that may be replaced."""
     if path.is_dir():

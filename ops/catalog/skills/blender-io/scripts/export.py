@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import _blender_io as skill
 import bpy
-from dcc_skills_blender import exporters, names, visibility, workspace
+from dcc_skills_blender import exporters, instances, libraries, names, visibility, workspace
 from dcc_skills_blender.objects import with_descendants
 from dcc_skills_blender.rigs import with_rigs
 from dcc_skills_common import staging
 from dcc_skills_common.formats import format_of, require_fbx
-from dcc_skills_runtime import blender_assets
+from dcc_skills_runtime import blender_assets, blender_state
 
-_GEOMETRY_ONLY = ("obj", "stl", "ply")
 # These hold a sample for each frame, and no pose apart from them.
 _SAMPLED = ("usd", "abc")
 
@@ -36,16 +34,27 @@ def export_file(
     target, file_format = Path(file_path), format_of(file_path)
     export = exporters.find(file_format)
     staging.require_free(target, overwrite)
-    chosen = _chosen(objects)
-    if file_format not in _GEOMETRY_ONLY:
-        chosen = with_rigs(chosen)
-    with workspace.object_mode(), visibility.revealed(chosen):
-        workspace.select(chosen, chosen[0])
-        with _first_frame() if file_format in _SAMPLED else nullcontext():
-            stats = blender_assets.object_stats(chosen)
-        if file_format in _GEOMETRY_ONLY and not stats.extra["raw_vertex_count"]:
+    with ExitStack() as undo:
+        undo.enter_context(blender_state.untouched())
+        chosen = _chosen(objects)
+        if file_format not in instances.GEOMETRY_ONLY:
+            chosen = with_rigs(chosen)
+        undo.enter_context(workspace.object_mode())
+        undo.enter_context(blender_state.revealed(chosen))
+        if file_format in instances.GEOMETRY_ONLY:
+            undo.enter_context(blender_state.pose_held())
+        else:
+            # These formats hold the keys, and their exporters go by those.
+            scene = bpy.context.scene
+            is_sampled = file_format in _SAMPLED
+            scene.frame_set(scene.frame_start if is_sampled else scene.frame_current)
+        stats = blender_assets.object_stats(chosen)
+        if file_format in instances.GEOMETRY_ONLY and not stats.extra["raw_vertex_count"]:
             message = f"there is no geometry to export, and {file_format} holds no more"
             raise skill.OperationError(message)
+        written = undo.enter_context(instances.made_real(chosen, file_format))
+        stats.extra["total_object_count"] += len(written) - len(chosen)
+        workspace.select(written, written[0])
         side_files = staging.write(target, export, overwrite)
     return {
         "file_path": str(target),
@@ -57,24 +66,19 @@ def export_file(
 
 
 def _chosen(objects: list[str] | None) -> list[Any]:
-    if objects is not None:
-        branches: list[Any] = with_descendants(names.find_objects(objects))
-        return branches
-    visible: list[Any] = visibility.visible()
-    if not visible:
+    if objects is None:
+        chosen: list[Any] = visibility.visible()
+        missing = libraries.missing(chosen + libraries.missing_collections())
+    else:
+        chosen = with_descendants(names.find_objects(objects))
+        missing = libraries.missing(chosen)
+    if missing:
+        raise skill.OperationError(
+            f"the export would lack linked data that is missing: {', '.join(missing[:5])}"
+        )
+    if not chosen:
         raise skill.OperationError("the scene has no visible object to export")
-    return visible
-
-
-@contextmanager
-def _first_frame() -> Iterator[None]:
-    scene = bpy.context.scene
-    frame, subframe = scene.frame_current, scene.frame_subframe
-    scene.frame_set(scene.frame_start)
-    try:
-        yield
-    finally:
-        scene.frame_set(frame, subframe=subframe)
+    return chosen
 
 
 if __name__ == "__main__":

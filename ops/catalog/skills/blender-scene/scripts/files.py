@@ -20,7 +20,7 @@ def new(*, discard_unsaved: bool) -> skill.SceneInfo:
 
 def open_(*, file_path: str, discard_unsaved: bool) -> skill.SceneInfo:
     """Open a .blend file."""
-    path = _with_extension(file_path)
+    path = Path(file_path if Path(file_path).suffix else f"{file_path}.blend")
     if not path.is_file():
         raise skill.OperationError(f"there is no file {path}")
     _protect_unsaved(discard_unsaved)
@@ -34,7 +34,7 @@ def open_(*, file_path: str, discard_unsaved: bool) -> skill.SceneInfo:
 def save(*, file_path: str | None, overwrite: bool) -> skill.SaveResult:
     """Save a .blend file."""
     own = Path(bpy.data.filepath) if bpy.data.filepath else None
-    path = _with_extension(file_path) if file_path else own
+    path = staging.completed(file_path, ".blend") if file_path else own
     if path is None:
         raise skill.OperationError("the scene was never saved, so it needs `file_path`")
     if path.suffix.lower() != ".blend":
@@ -42,6 +42,12 @@ def save(*, file_path: str | None, overwrite: bool) -> skill.SaveResult:
         raise skill.OperationError(message, "invalid_params")
     is_own = own is not None and own.resolve() == path.resolve()
     staging.require_free(path, overwrite or is_own)
+    if is_own and bpy.data.version[:2] > bpy.app.version[:2]:
+        made_by = ".".join(map(str, bpy.data.version[:2]))
+        raise skill.OperationError(
+            f"{path} was saved by Blender {made_by}, and this older one drops what it "
+            "does not know; pass another `file_path`"
+        )
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         bpy.ops.wm.save_as_mainfile(filepath=str(path), check_existing=False)
@@ -67,11 +73,6 @@ def _loaded() -> skill.SceneInfo:
     # Blender clears its own flag only after this call has returned.
     info["unsaved_changes"] = False
     return info
-
-
-def _with_extension(file_path: str) -> Path:
-    path = Path(file_path)
-    return path if path.suffix else Path(f"{path}.blend")
 
 
 if __name__ == "__main__":

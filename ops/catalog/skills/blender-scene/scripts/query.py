@@ -6,7 +6,7 @@ from typing import cast
 
 import _blender_scene as skill
 import bpy
-from dcc_skills_blender import overview, workspace
+from dcc_skills_blender import libraries, overview, workspace
 from dcc_skills_blender.objects import type_of
 from dcc_skills_common import listing
 from dcc_skills_runtime import blender_assets
@@ -42,7 +42,12 @@ def list_(
 
 def stats() -> skill.SceneStats:
     """Count the scene."""
-    return blender_assets.scene_stats(bpy.context.scene)
+    objects = list(bpy.context.scene.objects)
+    counted = blender_assets.object_stats(objects)
+    missing = libraries.missing(objects + libraries.missing_collections())
+    if missing:
+        counted.extra["missing_linked_data"] = missing
+    return counted
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from typing import cast
 
 import _blender_view as skill
 from dcc_skills_blender import artifacts, png, preview, screen
+from dcc_skills_runtime import blender_state
 
 
 def capture(
@@ -21,7 +22,8 @@ def capture(
     """Give what the window shows."""
 
     def draw(path: Path) -> str:
-        return screen.capture(target, path)
+        with blender_state.silent():
+            return screen.capture(target, path)
 
     return _answer(draw, target, crop, return_mode, unchanged_if_hash)
 
@@ -41,7 +43,8 @@ def render(
         raise skill.OperationError(message, "unsupported")
 
     def draw(path: Path) -> str:
-        return preview.render(path, width, height)
+        with blender_state.untouched(), blender_state.pose_held():
+            return preview.render(path, width, height)
 
     return _answer(draw, target, crop, return_mode, unchanged_if_hash)
 

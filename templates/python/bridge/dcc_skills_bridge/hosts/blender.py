@@ -83,6 +83,9 @@ class Host(Adapter):
                     _set_unsaved(True)
                 _push_undo(label)
 
+    def documents(self) -> list[str]:
+        return [bpy.data.filepath]
+
     def members(self, owner: Any) -> dict[str, Any]:
         if _is_lazy(owner):
             # A bmesh operator points into the string that named it, and crashes
