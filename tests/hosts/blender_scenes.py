@@ -36,7 +36,9 @@ def scatter(obj):
     tree = bpy.data.node_groups.new("Scatter", "GeometryNodeTree")
     for side in "INPUT", "OUTPUT":
         if hasattr(tree, "interface"):
-            tree.interface.new_socket("G", in_out=side, socket_type="NodeSocketGeometry")
+            tree.interface.new_socket(
+                "G", in_out=side, socket_type="NodeSocketGeometry"
+            )
         else:
             getattr(tree, f"{side.lower()}s").new("NodeSocketGeometry", "G")
     kinds = "InstanceOnPoints", "MeshCube", "JoinGeometry"

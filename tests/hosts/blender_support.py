@@ -18,7 +18,7 @@ class Blender(support.Client):
 
     def fresh(self, expression="None"):
         self.call("scene.new", discard_unsaved=True)
-        self.scenes(f"({expression}, None)[1]")
+        self.scenes(f"({expression}, None)[-1]")
 
     def inspect(self, path):
         return json.loads(self.cli("inspect", "--json", path).stdout)
@@ -43,7 +43,10 @@ class Blender(support.Client):
 @contextlib.contextmanager
 def running(kind, folder):
     """`kind` is `headless`, `module` or `window`."""
-    variables = {"BLENDER_USER_CONFIG": str(folder), "BLENDER_USER_SCRIPTS": str(folder)}
+    variables = {
+        "BLENDER_USER_CONFIG": str(folder),
+        "BLENDER_USER_SCRIPTS": str(folder),
+    }
     with contextlib.ExitStack() as stack:
         if kind == "module":
             variables["DCC_SKILLS_BLENDER"] = os.environ["TEST_BPY_PYTHON"]

@@ -121,12 +121,12 @@ def headless(client, cwd):
     return started(client, "--script", TEMPLATES / "bridge" / "start.gd", cwd=cwd)
 
 
-def editor(client):
+def editor(client, settings=""):
     """Open the editor on the client's folder `game`, with the plug-in enabled."""
     game = client.folder / "game"
     shutil.copytree(TEMPLATES / "bridge" / "addons", game / "addons")
     (game / "project.godot").write_text(
-        "config_version=5\n[editor_plugins]\n"
+        f"config_version=5\n{settings}[editor_plugins]\n"
         'enabled=PackedStringArray("res://addons/dcc_skills/plugin.cfg")\n'
     )
     return started(client, "--editor", cwd=game)

@@ -44,10 +44,12 @@ def test_an_exports_result_describes_its_file(blender, kind, tmp_path):
             held = blender.call("io.import_file", file_path=path)["stats"]
         (triangles, box), (in_file, file_box) = measures(said), measures(held)
         assert triangles == measures(shown)[0], "nothing that is shown is left out"
-        counts = [
-            each["vertex_count"] for each in (said, held)
-        ]
-        if triangles != in_file or math.dist(box, file_box) > 1e-3 or len({*counts}) > 1:
+        counts = [each["vertex_count"] for each in (said, held)]
+        if (
+            triangles != in_file
+            or math.dist(box, file_box) > 1e-3
+            or len({*counts}) > 1
+        ):
             wrong[extension] = counts, triangles, in_file, math.dist(box, file_box)
     assert not wrong
 

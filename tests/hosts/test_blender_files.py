@@ -29,7 +29,9 @@ def test_a_save_keeps_all_that_was_not_edited(blender, tmp_path):
     blender.call("mesh.create_cube", name="zz")
     blender.call("scene.save")
     reopened()
-    blender.scenes("bpy.data.batch_remove([bpy.data.objects['zz'], bpy.data.meshes['zz']])")
+    blender.scenes(
+        "bpy.data.batch_remove([bpy.data.objects['zz'], bpy.data.meshes['zz']])"
+    )
     blender.scenes("bpy.context.view_layer.update()")
     assert blender.scenes("data()") == before
     assert blender.scenes("bpy.context.scene['studio']['shot']") == 7

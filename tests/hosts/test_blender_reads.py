@@ -68,7 +68,9 @@ def test_an_edit_keeps_the_unkeyed_pose_of_other_objects(busy):
 
 def test_a_render_and_a_still_format_show_the_unkeyed_pose(busy):
     busy.fresh("key(cube('Crate'), 'location', (0, 0, 0), (1, 0, 0))")
-    busy.scenes("setattr(bpy.context.scene, 'camera', add('Eye', bpy.data.cameras.new('Eye'), location=(0, 0, 9)))")
+    busy.scenes(
+        "setattr(bpy.context.scene, 'camera', add('Eye', bpy.data.cameras.new('Eye'), location=(0, 0, 9)))"
+    )
 
     def picture():
         return busy.call("view.render", width=32, height=32)["metadata"]["sha256"]

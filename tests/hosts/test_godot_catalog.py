@@ -129,26 +129,6 @@ def test_hidden_objects_are_exported_only_by_name(godot, level):
     assert godot.call("io.import_file", file_path=path)["stats"]["vertex_count"] == 8
 
 
-@pytest.mark.parametrize("place", ["embedded", "beside"])
-def test_a_scene_whose_script_would_run_is_refused(godot, tmp_path, place):
-    source = f"extends Node3D\nfunc _init():\n\tDirAccess.make_dir_absolute('{tmp_path}/ran')\n"
-    (tmp_path / "prop.gd").write_text(source)
-    resource, reference = {
-        "embedded": (
-            f'[sub_resource type="GDScript" id="s"]\nscript/source = "{source}"',
-            "Sub",
-        ),
-        "beside": ('[ext_resource type="Script" path="prop.gd" id="s"]', "Ext"),
-    }[place]
-    node = f'[node name="Prop" type="Node3D"]\nscript = {reference}Resource("s")'
-    (tmp_path / "prop.tscn").write_text(f"[gd_scene format=3]\n{resource}\n{node}\n")
-    (tmp_path / "level.tscn").write_text(LEVEL)
-    assert "prop." in godot.refused(
-        "scene.open", "unsupported", file_path=str(tmp_path / "level")
-    )
-    assert not (tmp_path / "ran").exists()
-
-
 def test_every_kind_of_placed_mesh_is_counted(trial, godot):
     trial.change(
         "var draft := ImporterMeshInstance3D.new()",

@@ -114,6 +114,19 @@ def test_a_gltf_needs_its_whole_buffer(trial, samples, tmp_path):
     assert "cut off" in trial.refused("look", "operation_failed", value=[path, "gltf"])
 
 
+def test_a_sound_file_that_godot_cannot_read_gets_the_true_cause(
+    trial, samples, tmp_path
+):
+    document = json.loads((samples / "cube.gltf").read_text())
+    document["extensionsUsed"] = document["extensionsRequired"] = ["VENDOR_new_thing"]
+    shutil.copy(samples / "cube.bin", tmp_path)
+    (tmp_path / "a.gltf").write_text(json.dumps(document))
+    said = trial.refused(
+        "look", "operation_failed", value=[str(tmp_path / "a.gltf"), "gltf"]
+    )
+    assert "VENDOR_new_thing" in said and "corrupt" not in said
+
+
 def test_a_root_that_is_part_of_the_file_is_counted(trial, samples, tmp_path):
     document = json.loads((samples / "cube.gltf").read_text())
     shutil.copy(samples / "cube.bin", tmp_path)
@@ -156,9 +169,10 @@ def test_an_export_replaces_nothing_unasked(godot, tmp_path):
     assert "overwrite" in godot.refused("io.export_file", file_path=str(path))
     path.unlink()
     side.write_text("mine")
-    assert side.name in godot.refused("io.export_file", file_path=str(path))
-    assert list(path.parent.iterdir()) == [side] and side.read_text() == "mine"
-    godot.call("io.export_file", file_path=str(path), overwrite=True)
+    for _ in range(2):
+        result = godot.call("io.export_file", file_path=str(path), overwrite=True)
+        assert result["side_files"] == [str(side.parent / "it's_files" / side.name)]
+    assert side.read_text() == "mine"
     assert counts(reference(godot, path)) == (1, 8, 12)
 
 

@@ -2,6 +2,10 @@
 extends RefCounted
 ## Reads FBX and glTF files with Godot's own importers, outside any scene.
 
+const FbxPictures := preload("fbx_pictures.gd")
+const GltfFaults := preload("gltf_faults.gd")
+const GltfPictures := preload("gltf_pictures.gd")
+
 const FORMATS: PackedStringArray = ["fbx", "gltf", "glb"]
 
 ## EditorSceneFormatImporter's flags for animation, named skin binds and no mesh compression.
@@ -11,6 +15,8 @@ const _DAMAGED := "it is cut off, corrupt or in another format"
 
 ## Why the last file could not be read.
 var problem := ""
+## Gives the texture for a picture file's path, or null. Counting needs none.
+var load_picture := func(_path: String) -> Texture2D: return null
 
 
 ## An importer returns only a code, and logs its reason.
@@ -39,24 +45,56 @@ func read(path: String, file_format: String) -> Node:
 	problem = _fault(path, file_format)
 	if not problem.is_empty():
 		return null
-	var document := FBXDocument.new() if file_format == "fbx" else GLTFDocument.new()
-	var state := FBXState.new() if file_format == "fbx" else GLTFState.new()
-	# In the editor, the default writes the file's textures into the project.
-	state.handle_binary_image_mode = GLTFState.HANDLE_BINARY_IMAGE_MODE_EMBED_AS_UNCOMPRESSED
 	var reason := FirstError.new()
 	OS.add_logger(reason)
-	var is_read := document.append_from_file(path, state, _FLAGS) == OK and _is_whole(state)
-	var root := document.generate_scene(state) if is_read else null
+	var root := _read_fbx(path) if file_format == "fbx" else _read_gltf(path)
 	OS.remove_logger(reason)
-	if root == null:
+	if root == null and problem.is_empty():
 		problem = _DAMAGED if reason.text.is_empty() else "%s (%s)" % [_DAMAGED, reason.text]
+	return root
+
+
+func _read_fbx(path: String, textures: Array[Texture2D] = []) -> Node:
+	var document := FBXDocument.new()
+	var state := _prepared(FBXState.new())
+	var pictures := FbxPictures.new()
+	state.set_images(textures)
+	if pictures.append(document, path, state, _FLAGS) != OK:
 		return null
+	var root := document.generate_scene(state)
+	if root == null or not textures.is_empty():
+		return root
+	var found := pictures.textures(path, state, load_picture)
+	if found.is_empty():
+		return root
+	root.free()
+	return _read_fbx(path, found)
+
+
+func _read_gltf(path: String) -> Node:
+	var document := GLTFDocument.new()
+	var state := _prepared(GLTFState.new())
+	var error := GltfPictures.new().append(document, path, state, _FLAGS, load_picture)
+	problem = GltfFaults.of(state)
+	if error != OK or not problem.is_empty():
+		return null
+	var incomplete := GltfFaults.incomplete_mesh(state)
+	if not incomplete.is_empty():
+		problem = "Godot could not load all of its mesh '%s'" % incomplete
+		return null
+	var root := document.generate_scene(state)
 	# With this extension Godot adds no root, and gives the file's first node.
-	if "GODOT_single_root" in _listed(state, "extensionsUsed"):
+	if root != null and "GODOT_single_root" in GltfFaults.listed(state.json, "extensionsUsed"):
 		var added := Node3D.new()
 		added.add_child(root)
 		return added
 	return root
+
+
+static func _prepared(state: GLTFState) -> GLTFState:
+	# In the editor, the default writes the file's textures into the project.
+	state.handle_binary_image_mode = GLTFState.HANDLE_BINARY_IMAGE_MODE_EMBED_AS_UNCOMPRESSED
+	return state
 
 
 static func _fault(path: String, file_format: String) -> String:
@@ -78,19 +116,3 @@ static func _fault(path: String, file_format: String) -> String:
 		is_sound = text.begins_with("glTF") and head.size() >= 12
 		is_sound = is_sound and head.decode_u32(8) <= file.get_length()
 	return "" if is_sound else _DAMAGED
-
-
-## Godot takes a buffer that is too short, and leaves out the meshes that lay in the rest.
-static func _is_whole(state: GLTFState) -> bool:
-	var declared := _listed(state, "buffers")
-	var buffers := state.buffers
-	for index in declared.size():
-		var buffer: Dictionary = declared[index]
-		if index >= buffers.size() or buffers[index].size() < buffer.get("byteLength", 0):
-			return false
-	return true
-
-
-## The importer puts null where it looked for a list and found none.
-static func _listed(state: GLTFState, key: String) -> Array:
-	return state.json[key] if state.json.get(key) is Array else []

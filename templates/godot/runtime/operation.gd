@@ -72,12 +72,11 @@ func _count(branches: Array[Node]) -> Dictionary:
 
 
 ## Gives a file's objects under a root that the caller frees, or refuses and gives null.
-func _import(file_path: String, file_format: String) -> Node:
+func _import(file_path: String, file_format: String, assets := _Assets.new()) -> Node:
 	if file_format not in _Assets.FORMATS:
 		var formats := ", ".join(_Assets.FORMATS)
 		fail("Godot reads %s, and not `%s`" % [formats, file_format], "unsupported")
 		return null
-	var assets := _Assets.new()
 	var root := assets.read(file_path, file_format)
 	if root == null:
 		fail("cannot import %s as %s: %s" % [file_path, file_format, assets.problem])

@@ -43,14 +43,15 @@ static func face_corners(surface: Dictionary) -> PackedInt32Array:
 	return PackedInt32Array(range(len(surface.arrays[Mesh.ARRAY_VERTEX])))
 
 
-## Gives each surface's `arrays` and `primitive`.
+## Gives each surface's `arrays`, `primitive` and `index`.
 static func surfaces(mesh: Resource) -> Array[Dictionary]:
 	var found: Array[Dictionary] = []
 	var imported := mesh as ImporterMesh
 	var finished := mesh as Mesh
 	for index in imported.get_surface_count() if imported != null else 0:
 		var kind := imported.get_surface_primitive_type(index)
-		found.append({"arrays": imported.get_surface_arrays(index), "primitive": kind})
+		var arrays := imported.get_surface_arrays(index)
+		found.append({"arrays": arrays, "primitive": kind, "index": index})
 	for index in finished.get_surface_count() if finished != null else 0:
 		var kind := Mesh.PRIMITIVE_TRIANGLES
 		if finished is ArrayMesh:
@@ -59,5 +60,5 @@ static func surfaces(mesh: Resource) -> Array[Dictionary]:
 			kind = Mesh.PRIMITIVE_POINTS
 		var arrays := finished.surface_get_arrays(index)
 		if not arrays.is_empty():
-			found.append({"arrays": arrays, "primitive": kind})
+			found.append({"arrays": arrays, "primitive": kind, "index": index})
 	return found

@@ -31,7 +31,7 @@ func _init(branches: Array[Node]) -> void:
 		_top_level += int(not _is_bone(node) and not _follows_skeleton(node, branches))
 	for node in with_descendants(branches):
 		_objects += int(not _is_bone(node))
-		var placed := meshes(node)
+		var placed := _solid_in_full(node as CSGShape3D) if node is CSGShape3D else meshes(node)
 		for index in range(0, placed.size(), 2):
 			var offset: Transform3D = placed[index]
 			var mesh: Resource = placed[index + 1]
@@ -127,6 +127,22 @@ func stats() -> Dictionary:
 	}
 
 
+## A solid leaves out its hidden parts, so those are shown on a copy.
+static func _solid_in_full(solid: CSGShape3D) -> Array:
+	if not solid.is_root_shape():
+		return []
+	var parts := solid.find_children("*", "CSGShape3D", true, false)
+	if parts.all(func(part: CSGShape3D) -> bool: return part.visible) and solid.get_meshes():
+		return solid.get_meshes()
+	var copy := solid.duplicate(0) as CSGShape3D
+	for part: CSGShape3D in copy.find_children("*", "CSGShape3D", true, false):
+		part.show()
+	copy.call("_update_shape")
+	var placed := copy.get_meshes()
+	copy.free()
+	return placed
+
+
 ## A file has only bones where Godot has these nodes.
 static func _is_bone(node: Node) -> bool:
 	return node is Skeleton3D or node is BoneAttachment3D
@@ -153,6 +169,8 @@ func _place(node: Node, mesh: Resource, place: Transform3D) -> void:
 	var reach := place * shape.box
 	if skeleton != null:
 		_widen(world_transform(skeleton) * Skinning.posed(node, mesh, skeleton))
+	elif not Skinning.blend_weights(node).is_empty():
+		_widen(place * Skinning.posed(node, mesh, null))
 	# Most copies in a scatter lie inside the box so far, and need no vertex read.
 	elif reach.position.min(_low) != _low or reach.end.max(_high) != _high:
 		_widen(place * shape.points)

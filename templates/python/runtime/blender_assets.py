@@ -89,9 +89,7 @@ def _additions_removed() -> Iterator[None]:
         for owner, name, value in settings:
             if getattr(owner, name) != value:
                 setattr(owner, name, value)
-        bpy.data.batch_remove(
-            [b for b in datablocks() if b.as_pointer() not in before]
-        )
+        bpy.data.batch_remove([b for b in datablocks() if b.as_pointer() not in before])
 
 
 def import_file(file_path: str | os.PathLike[str], file_format: str) -> None:
@@ -283,7 +281,9 @@ def _failure(path: str, file_format: str, reason: str) -> OperationError:
     importer = f"the importer of Blender {bpy.app.version_string}"
     needs = damage.needs(path, file_format)
     if needs or re.search("ASCII FBX|Version .* unsupported", reason):
-        cause = f"it needs {needs}, and {importer} says" if needs else f"{importer} says"
+        cause = (
+            f"it needs {needs}, and {importer} says" if needs else f"{importer} says"
+        )
         return OperationError(f"{failure}: {cause}: {reason}", "unsupported")
     return OperationError(f"{failure}: {importer} says: {reason}")
 

@@ -129,7 +129,12 @@ def files_are_replaced_only_on_request():
     assert written["side_files"] == [str(Path("a_files/a.mtl").resolve())]
     assert files()["a.mtl"] == b"theirs" and b"mtllib a_files/a.mtl" in files()["a.obj"]
     call("io.export_file", file_path="LOUD.GLB")
-    assert files().keys() - before.keys() == {"a.obj", "a_files", ".a.obj.side-files", "LOUD.GLB"}
+    assert files().keys() - before.keys() == {
+        "a.obj",
+        "a_files",
+        ".a.obj.side-files",
+        "LOUD.GLB",
+    }
 
 
 @check

@@ -72,9 +72,9 @@ def _mesh_of(obj: Any) -> Any:
 
 def _is_lost(owner: Any, count: int, file_format: str) -> bool:
     if owner.type == "META":
-        return file_format in ("gltf", "glb")
+        return file_format in ("gltf", "glb", "abc")
     if owner.type in _CURVES and not _has(owner, "NODES"):
-        return file_format == "obj"
+        return file_format in ("obj", "usd", "abc")
     if file_format == "obj":
         return False
     if file_format == "abc" and _has(owner, "PARTICLE_SYSTEM"):
@@ -88,7 +88,9 @@ def _is_lost(owner: Any, count: int, file_format: str) -> bool:
 
 def _meshes_in(instancer: Any) -> int:
     source = instancer.instance_type == "COLLECTION" and instancer.instance_collection
-    shown = (obj for obj in source.all_objects if not obj.hide_viewport) if source else ()
+    shown = (
+        (obj for obj in source.all_objects if not obj.hide_viewport) if source else ()
+    )
     return sum(_meshes_in(obj) + (obj.type in ("MESH", *_CURVES)) for obj in shown)
 
 

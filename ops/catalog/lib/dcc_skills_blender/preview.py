@@ -61,7 +61,10 @@ def _like(source: Any) -> Any:
         # Only a copy has the simulation. In 3.4, it leaves each object with a false user.
         return source.copy()
     scene = bpy.data.scenes.new("Preview")
-    scene.frame_current, scene.frame_subframe = source.frame_current, source.frame_subframe
+    scene.frame_current, scene.frame_subframe = (
+        source.frame_current,
+        source.frame_subframe,
+    )
     scene.camera, ours, theirs = source.camera, scene.render, source.render
     ours.fps, ours.fps_base = theirs.fps, theirs.fps_base
     ours.use_simplify = theirs.use_simplify

@@ -2,6 +2,8 @@
 extends RefCounted
 ## Writes a file and its side files all together, or not at all.
 
+const SideFiles := preload("side_files.gd")
+
 ## Why the last write failed.
 var problem := ""
 var side_files := PackedStringArray()
@@ -11,54 +13,91 @@ var side_files := PackedStringArray()
 static func obstacle(path: String, overwrite: bool) -> String:
 	if DirAccess.dir_exists_absolute(path):
 		return "%s is a folder" % path
-	var folder := DirAccess.open(path.get_base_dir())
-	if not overwrite and folder != null and (folder.file_exists(path) or folder.is_link(path)):
+	if not overwrite and SideFiles.is_taken(path):
 		return "%s exists; pass `overwrite: true` to replace it" % path
+	if SideFiles.is_read_only(path):
+		return "%s is read-only; make it writable, or name another" % path
 	return ""
 
 
-## Has `writer` write to a path in a folder of its own and give an Error, then moves that in.
-func write(target: String, writer: Callable, overwrite: bool) -> bool:
-	var folder := target.get_base_dir()
-	# Beside the target, since a rename cannot cross file systems. The editor skips a dot-folder.
-	var work := folder.path_join(".export-%d-%d" % [OS.get_process_id(), Time.get_ticks_usec()])
-	var fresh := work.path_join("new")
-	var main := target.get_file()
-	var error := DirAccess.make_dir_recursive_absolute(fresh)
-	if error == OK:
-		error = writer.call(fresh.path_join(main))
-	if error == OK:
-		var files := _files_under(fresh)
-		files.erase(main)
-		for file in files:
-			side_files.append(folder.path_join(file))
-		files.append(main)
-		for file in files:
-			problem = obstacle(folder.path_join(file), overwrite) if problem.is_empty() else problem
-		if problem.is_empty():
-			error = _move_in(files, work, folder)
-	if error != OK:
-		problem = "cannot write %s: %s" % [target, error_string(error)]
+## Has `writer` write to a path in a folder of its own, then moves that in. If a side file's name
+## is taken, they all go to a subfolder, and `refer` gets the path and that prefix. Each gives what
+## went wrong, or an empty string. `overwrite` is for the target alone.
+func write(target: String, writer: Callable, refer: Callable, overwrite: bool) -> bool:
+	# A rename cannot cross file systems, and a failure must leave no new folder.
+	var nearest := target.get_base_dir()
+	while not SideFiles.is_taken(nearest) and nearest != nearest.get_base_dir():
+		nearest = nearest.get_base_dir()
+	# The editor skips a dot-folder.
+	var work := nearest.path_join(".export-%d-%d" % [OS.get_process_id(), Time.get_ticks_usec()])
+	var draft := work.path_join("new").path_join(target.get_file())
+	var error := DirAccess.make_dir_recursive_absolute(draft.get_base_dir())
+	problem = writer.call(draft) if error == OK else error_string(error)
+	if problem.is_empty():
+		problem = obstacle(target, overwrite)
+	if problem.is_empty():
+		problem = _publish(draft, target, refer, work)
 	_remove(work)
+	if not problem.is_empty():
+		problem = "cannot write %s: %s" % [target, problem]
 	return problem.is_empty()
 
 
-static func _move_in(files: PackedStringArray, work: String, folder: String) -> Error:
-	var steps: Array[PackedStringArray] = []
-	for index in files.size():
-		var place := folder.path_join(files[index])
-		DirAccess.make_dir_recursive_absolute(place.get_base_dir())
-		# The last rename needs no way back, and so can replace its file in one step.
-		if FileAccess.file_exists(place) and index < files.size() - 1:
-			steps.append(PackedStringArray([place, work.path_join(str(index))]))
-		steps.append(PackedStringArray([work.path_join("new").path_join(files[index]), place]))
-	for index in steps.size():
-		var error := DirAccess.rename_absolute(steps[index][0], steps[index][1])
+## Gives what went wrong, or an empty string. A full disk shows only in the file's size.
+static func store(path: String, text: String) -> String:
+	var file := FileAccess.open(path, FileAccess.WRITE)
+	if file == null:
+		return error_string(FileAccess.get_open_error())
+	var bytes := text.to_utf8_buffer()
+	file.store_buffer(bytes)
+	file.close()
+	return "" if FileAccess.get_size(path) == bytes.size() else "the disk took only a part of it"
+
+
+func _publish(draft: String, target: String, refer: Callable, work: String) -> String:
+	var fresh := draft.get_base_dir()
+	var folder := target.get_base_dir()
+	var names := _files_under(fresh)
+	names.erase(draft.get_file())
+	var ours := SideFiles.replaceable(target)
+	var prefix := SideFiles.free_prefix(target, names, ours)
+	var fault: String = "" if prefix.is_empty() else refer.call(draft, prefix)
+	var renames: Array[PackedStringArray] = []
+	for index in ours.size():
+		renames.append([folder.path_join(ours[index]), work.path_join(str(index))])
+	for name in names:
+		side_files.append(folder.path_join(prefix + name))
+		renames.append([fresh.path_join(name), side_files[-1]])
+	if fault.is_empty() and not names.is_empty():
+		fault = store(work.path_join("record"), SideFiles.describe(fresh, names, prefix))
+		renames.append([work.path_join("record"), folder.path_join(SideFiles.record_of(target))])
+	if FileAccess.file_exists(target) and OS.get_name() != "Windows":
+		FileAccess.set_unix_permissions(draft, FileAccess.get_unix_permissions(target))
+	# The last rename needs no way back, and so can replace its file in one step.
+	renames.append([draft, target])
+	return _rename_all(renames) if fault.is_empty() else fault
+
+
+static func _rename_all(renames: Array[PackedStringArray]) -> String:
+	var made := PackedStringArray()
+	for index in renames.size():
+		_make_folder(renames[index][1].get_base_dir(), made)
+		var error := DirAccess.rename_absolute(renames[index][0], renames[index][1])
 		if error != OK:
 			for done in range(index - 1, -1, -1):
-				DirAccess.rename_absolute(steps[done][1], steps[done][0])
-			return error
-	return OK
+				DirAccess.rename_absolute(renames[done][1], renames[done][0])
+			made.reverse()
+			for folder in made:
+				DirAccess.remove_absolute(folder)
+			return "%s: %s" % [renames[index][1], error_string(error)]
+	return ""
+
+
+static func _make_folder(path: String, made: PackedStringArray) -> void:
+	if not SideFiles.is_taken(path) and path != path.get_base_dir():
+		_make_folder(path.get_base_dir(), made)
+		if DirAccess.make_dir_absolute(path) == OK:
+			made.append(path)
 
 
 static func _files_under(path: String) -> PackedStringArray:

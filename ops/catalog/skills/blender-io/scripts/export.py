@@ -8,7 +8,14 @@ from typing import Any
 
 import _blender_io as skill
 import bpy
-from dcc_skills_blender import exporters, instances, libraries, names, visibility, workspace
+from dcc_skills_blender import (
+    exporters,
+    instances,
+    libraries,
+    names,
+    visibility,
+    workspace,
+)
 from dcc_skills_blender.objects import with_descendants
 from dcc_skills_blender.rigs import with_rigs
 from dcc_skills_common import staging
@@ -49,7 +56,10 @@ def export_file(
             is_sampled = file_format in _SAMPLED
             scene.frame_set(scene.frame_start if is_sampled else scene.frame_current)
         stats = blender_assets.object_stats(chosen)
-        if file_format in instances.GEOMETRY_ONLY and not stats.extra["raw_vertex_count"]:
+        if (
+            file_format in instances.GEOMETRY_ONLY
+            and not stats.extra["raw_vertex_count"]
+        ):
             message = f"there is no geometry to export, and {file_format} holds no more"
             raise skill.OperationError(message)
         written = undo.enter_context(instances.made_real(chosen, file_format))

@@ -3,6 +3,8 @@ extends "./_godot_io.gd"
 ## Exports objects to glTF, the one exchange format that Godot writes.
 
 const ExportCopy := preload("../../../lib/dcc_skills_godot/export_copy.gd")
+const GltfWriter := preload("../../../lib/dcc_skills_godot/gltf_writer.gd")
+const MissingFiles := preload("../../../lib/dcc_skills_godot/missing_files.gd")
 const Objects := preload("../../../lib/dcc_skills_godot/objects.gd")
 const Staging := preload("../../../lib/dcc_skills_godot/staging.gd")
 const Tally := preload("../../../lib/dcc_skills_runtime/tally.gd")
@@ -13,6 +15,7 @@ func export_file(file_path: String, objects: Variant, overwrite: bool) -> Dictio
 	if file_format not in ["glb", "gltf"]:
 		return fail("Godot writes only .glb and .gltf, and not " + file_path, "unsupported")
 	var problem := Staging.obstacle(file_path, overwrite)
+	problem = MissingFiles.reason(_document, false) if problem.is_empty() else problem
 	if not problem.is_empty():
 		return fail(problem)
 	var scene := Objects.new(self)
@@ -25,24 +28,22 @@ func export_file(file_path: String, objects: Variant, overwrite: bool) -> Dictio
 	if tops.is_empty():
 		return fail("the scene has no visible object to export")
 	var copy := ExportCopy.of(scene.root, tops, objects != null)
-	var stats := scene_stats(copy)
-	var staging := Staging.new()
-	if not stats.is_empty() and not staging.write(file_path, _write.bind(copy), overwrite):
-		fail(staging.problem)
+	var held := scene_stats(copy)
+	var result := {} if held.is_empty() else _write(copy, held, file_path, overwrite)
 	copy.free()
+	return result
+
+
+func _write(copy: Node, held: Dictionary, file_path: String, overwrite: bool) -> Dictionary:
+	var triangles: int = held.extra.triangle_count
+	var writer := GltfWriter.new(copy, triangles)
+	var staging := Staging.new()
+	if not staging.write(file_path, writer.write, writer.refer, overwrite):
+		return fail(staging.problem)
 	return {
 		"file_path": file_path,
-		"format": file_format,
-		"bytes": FileAccess.get_size(file_path) if _refusal.is_empty() else 0,
+		"format": file_path.get_extension().to_lower(),
+		"bytes": FileAccess.get_size(file_path),
 		"side_files": staging.side_files,
-		"stats": stats,
+		"stats": writer.stats,
 	}
-
-
-static func _write(path: String, holder: Node) -> Error:
-	var document := GLTFDocument.new()
-	var state := GLTFState.new()
-	# Otherwise the holder is written as one more object, over all the others.
-	document.root_node_mode = GLTFDocument.ROOT_NODE_MODE_MULTI_ROOT
-	var error := document.append_from_scene(holder, state)
-	return document.write_to_filesystem(state, path) if error == OK else error

@@ -4,6 +4,7 @@ extends "./_godot_io.gd"
 
 const Animations := preload("../../../lib/dcc_skills_godot/animations.gd")
 const Objects := preload("../../../lib/dcc_skills_godot/objects.gd")
+const Pictures := preload("../../../lib/dcc_skills_godot/pictures.gd")
 const Tally := preload("../../../lib/dcc_skills_runtime/tally.gd")
 
 const _MOST_NAMES := 1000
@@ -11,7 +12,9 @@ const _MOST_NAMES := 1000
 
 func import_file(file_path: String) -> Dictionary:
 	var file_format := file_path.get_extension().to_lower()
-	var imported := _import(file_path, file_format)
+	var assets := _Assets.new()
+	assets.load_picture = Pictures.texture
+	var imported := _import(file_path, file_format, assets)
 	if imported == null:
 		return {}
 	var stats := scene_stats(imported)

@@ -2,11 +2,16 @@
 extends "./_godot_scene.gd"
 ## Starts, opens and saves scenes.
 
+const CodeGuard := preload("../../../lib/dcc_skills_godot/code_guard.gd")
 const Details := preload("../../../lib/dcc_skills_godot/details.gd")
-const SceneScripts := preload("../../../lib/dcc_skills_godot/scene_scripts.gd")
+const SideFiles := preload("../../../lib/dcc_skills_godot/side_files.gd")
 const Staging := preload("../../../lib/dcc_skills_godot/staging.gd")
 
 const _UNSAVED := "the scene has unsaved changes; save them, or pass `discard_unsaved: true`"
+const _HAS_CODE := (
+	"opening %s would run the code in %s, "
+	+ "which needs DCC_SKILLS_ALLOW_RAW_EXECUTION=1 in the server's environment"
+)
 const _NOT_A_SCENE := "%s must end in .tscn; for other formats, use %s"
 
 
@@ -26,11 +31,18 @@ func open(file_path: String, discard_unsaved: bool) -> Dictionary:
 		return fail(_NOT_A_SCENE % [path, "io.import_file"], "invalid_params")
 	if not discard_unsaved and _document.call("is_unsaved"):
 		return fail(_UNSAVED)
-	var scripted := SceneScripts.holder(path)
-	if not scripted.is_empty():
-		var refusal := "opening %s would run a script in %s; open it in the editor yourself"
-		return fail(refusal % [path, scripted], "unsupported")
-	var problem: String = _document.call("open", path)
+	var guard := CodeGuard.new()
+	var problem := "it is not a scene, or is damaged"
+	if may_run_code() or guard.load_data(path) is PackedScene:
+		# Opening also loads what a damaged part of the scene lists, and that was not reached.
+		var is_guarded := not may_run_code() and not Engine.is_editor_hint()
+		if is_guarded:
+			ResourceLoader.add_resource_format_loader(guard, true)
+		problem = await _document.call("open", path)
+		if is_guarded:
+			ResourceLoader.remove_resource_format_loader(guard)
+	elif not guard.holder.is_empty():
+		return fail(_HAS_CODE % [path, guard.holder], "approval_required")
 	if not problem.is_empty():
 		return fail("cannot open %s: %s" % [path, problem])
 	return Details.of_scene(self, _document)
@@ -44,6 +56,13 @@ func save(file_path: Variant, overwrite: bool) -> Dictionary:
 	if path != own and path.get_extension().to_lower() != "tscn":
 		return fail(_NOT_A_SCENE % [path, "io.export_file"], "invalid_params")
 	var problem := Staging.obstacle(path, overwrite or path == own)
+	# The path was checked against the roots as it came, and with an extension it is another.
+	var given := path if file_path == null else str(file_path).simplify_path()
+	if (
+		given != path
+		and (DirAccess.dir_exists_absolute(given) or [given, path].any(SideFiles.is_link))
+	):
+		problem = "%s is a folder or a link; give a whole file name" % given
 	if not problem.is_empty():
 		return fail(problem)
 	problem = _document.call("save", path)

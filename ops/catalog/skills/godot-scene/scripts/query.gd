@@ -3,6 +3,7 @@ extends "./_godot_scene.gd"
 ## Reads the open scene.
 
 const Details := preload("../../../lib/dcc_skills_godot/details.gd")
+const MissingFiles := preload("../../../lib/dcc_skills_godot/missing_files.gd")
 const Objects := preload("../../../lib/dcc_skills_godot/objects.gd")
 
 
@@ -44,4 +45,5 @@ func list(
 
 
 func stats() -> Dictionary:
-	return scene_stats()
+	var problem := MissingFiles.reason(_document, true)
+	return scene_stats() if problem.is_empty() else fail(problem)

@@ -2,6 +2,14 @@
 extends RefCounted
 ## The open scene. A method that can fail gives what went wrong, or an empty string.
 
+const Dependencies := preload("dependencies.gd")
+const SceneFile := preload("scene_file.gd")
+
+const _ITSELF := "the open scene has an instance of that file, and would contain itself"
+
+## The files that the open scene needs, and that could not be loaded.
+var missing := PackedStringArray()
+
 
 func root() -> Node:
 	return null
@@ -10,6 +18,10 @@ func root() -> Node:
 ## Empty if the scene was never saved.
 func file_path() -> String:
 	return ProjectSettings.globalize_path(root().scene_file_path)
+
+
+func open_files() -> PackedStringArray:
+	return [] if file_path().is_empty() else [file_path()]
 
 
 func is_unsaved() -> bool:

@@ -14,6 +14,11 @@ var _steps: Array[UndoStep] = []
 var _identities := Snapshot.Identities.new()
 ## What a read sees when no scene is open.
 var _nothing := _empty_root()
+## Each open scene's file, by its root's id.
+var _files: Dictionary[int, SceneFile] = {}
+## During a save of ours: the file, and what Godot writes for it unedited.
+var _saving: SceneFile
+var _baseline := ""
 
 
 func _notification(what: int) -> void:
@@ -36,6 +41,13 @@ func root() -> Node:
 func file_path() -> String:
 	var edited := EditorInterface.get_edited_scene_root()
 	return ProjectSettings.globalize_path(edited.scene_file_path) if edited != null else ""
+
+
+func open_files() -> PackedStringArray:
+	var saved := Array(EditorInterface.get_open_scenes()).filter(
+		func(it: String) -> bool: return it != ""
+	)
+	return saved.map(ProjectSettings.globalize_path)
 
 
 ## Godot 4.6 tells this only in the tab's title. If that cannot be read, work is assumed.
@@ -79,6 +91,9 @@ func open(path: String) -> String:
 	# The editor reports a bad file in a dialog, and by then the open scene would be gone.
 	if ResourceLoader.load(local, "", ResourceLoader.CACHE_MODE_IGNORE) is not PackedScene:
 		return "it is not a scene, is damaged, or needs a file that is missing"
+	var lost := Dependencies.missing(local, [])
+	if not lost.is_empty():
+		return "it needs %s, which is missing or cannot be loaded" % lost[0]
 	_close()
 	EditorInterface.open_scene_from_path(local)
 	return "" if file_path() == ProjectSettings.globalize_path(local) else "the editor refused it"
@@ -90,12 +105,57 @@ func save(path: String) -> String:
 		return _OUTSIDE % ProjectSettings.globalize_path("res://")
 	if EditorInterface.get_edited_scene_root() == null:
 		EditorInterface.add_root_node(_empty_root())
+	note_files()
+	var file: SceneFile = _files.get(root().get_instance_id())
+	var problem := _ITSELF if Dependencies.holds(root(), path) else ""
+	problem = file.obstacle(path) if problem.is_empty() and file != null else problem
+	if (
+		not problem.is_empty()
+		or path == file_path() and not is_unsaved() and FileAccess.file_exists(path)
+	):
+		return problem
 	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
+	_saving = file
+	_baseline = _as_read(file.path) if file != null else ""
 	EditorInterface.save_scene_as(local, false)
+	_saving = null
+	if file != null and not file.problem.is_empty():
+		EditorInterface.mark_scene_as_unsaved()
+		return file.problem
 	return "" if root().scene_file_path == local and not is_unsaved() else "the editor refused it"
 
 
+## Remembers the file of each scene that has been opened, and where its nodes are.
+func note_files() -> void:
+	var files: Dictionary[int, SceneFile] = {}
+	for scene in EditorInterface.get_open_scene_roots():
+		var path := ProjectSettings.globalize_path(scene.scene_file_path)
+		var known: SceneFile = _files.get(scene.get_instance_id())
+		if path.get_extension() == "tscn" and FileAccess.file_exists(path):
+			var is_current := known != null and known.path == path
+			files[scene.get_instance_id()] = known if is_current else SceneFile.new(scene, path)
+	_files = files
+
+
+## The editor drops what it cannot load, so a save of ours is put right here, before the editor
+## takes the file's time.
+func finish_save(local: String) -> void:
+	var path := ProjectSettings.globalize_path(local)
+	if _saving != null and _saving == _files.get(root().get_instance_id()):
+		var bytes := _saving.edited(root(), _baseline, FileAccess.get_file_as_string(path), path)
+		if _saving.problem.is_empty():
+			_saving.problem = SceneFile.store(path, bytes)
+		if not _saving.problem.is_empty():
+			_saving.restore()
+			return
+	for id: int in _files.keys():
+		if _files[id].path == path:
+			_files.erase(id)
+	note_files()
+
+
 func begin_change() -> void:
+	note_files()
 	_is_changing = true
 	var edited := EditorInterface.get_edited_scene_root()
 	_before = Snapshot.new(edited, _identities) if edited != null else null
@@ -117,6 +177,16 @@ func commit_steps() -> void:
 		elif step.root == EditorInterface.get_edited_scene_root():
 			_steps.erase(step)
 			step.commit(EditorInterface.get_editor_undo_redo())
+
+
+static func _as_read(path: String) -> String:
+	var packed := ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE) as PackedScene
+	var scene := packed.instantiate(PackedScene.GEN_EDIT_STATE_MAIN) if packed != null else null
+	if scene == null:
+		return ""
+	var text := SceneFile.writing(scene)
+	scene.free()
+	return text
 
 
 func _close() -> void:

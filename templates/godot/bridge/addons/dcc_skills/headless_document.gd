@@ -2,11 +2,18 @@
 extends "document.gd"
 ## A scene that the bridge itself holds, where there is no editor.
 
+const Places := preload("scene_places.gd")
+
 var _holder := Node.new()
 var _root: Node
 var _selected: Array[int] = []
 var _is_unsaved := false
 var _is_replaced := false
+## Null if the scene was never saved.
+var _file: SceneFile
+## What Godot wrote for the scene when it was last read or saved.
+var _baseline := ""
+var _held: Array[Resource] = []
 
 
 func _init(parent: Node) -> void:
@@ -49,35 +56,46 @@ func start_empty() -> void:
 
 
 func open(path: String) -> String:
+	var problem := Dependencies.confusion(path)
+	if not problem.is_empty():
+		return problem
+	var held: Array[Resource] = []
+	var lost := Dependencies.missing(path, held)
 	var packed := ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE) as PackedScene
 	# With this state, instanced and inherited scenes are saved as references again.
 	var scene := packed.instantiate(PackedScene.GEN_EDIT_STATE_MAIN) if packed != null else null
 	if scene == null:
 		return "it is not a scene, is damaged, or needs a file that is missing"
 	scene.scene_file_path = ProjectSettings.localize_path(path)
+	_still(scene)
 	_replace(scene)
+	missing = lost
+	_held = held
+	# Some nodes settle in a deferred call, and that is no edit.
+	await _holder.get_tree().process_frame
+	_note_file(path)
 	return ""
 
 
 func save(path: String) -> String:
-	var draft := path.get_base_dir().path_join(".%d-%s" % [OS.get_process_id(), path.get_file()])
-	var uid := _uid_in(path)
-	var packed := PackedScene.new()
-	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
-	var error := packed.pack(root())
-	if error == OK:
-		error = ResourceSaver.save(packed, draft)
-	# Other scenes of the project refer to this one by its id.
-	if error == OK and uid != ResourceUID.INVALID_ID:
-		error = ResourceSaver.set_uid(draft, uid)
-	if error == OK:
-		error = DirAccess.rename_absolute(draft, path)
-	if error != OK:
-		DirAccess.remove_absolute(draft)
-		return error_string(error)
-	root().scene_file_path = ProjectSettings.localize_path(path)
-	_is_unsaved = false
-	return ""
+	if Dependencies.holds(root(), path):
+		return _ITSELF
+	var now := SceneFile.writing(root())
+	var problem := "Godot cannot pack the scene" if now.is_empty() else ""
+	var bytes := now.to_utf8_buffer()
+	if problem.is_empty() and _file != null:
+		bytes = _file.edited(root(), _baseline, now, path)
+		problem = _file.problem if _file.obstacle(path).is_empty() else _file.obstacle(path)
+	elif not SceneFile.uid_in(path).is_empty():
+		# Other scenes of the project refer to this one by its id.
+		bytes = now.insert(now.find("]"), " uid=" + SceneFile.uid_in(path)).to_utf8_buffer()
+	if problem.is_empty():
+		problem = SceneFile.store(path, bytes)
+	if problem.is_empty():
+		root().scene_file_path = ProjectSettings.localize_path(path)
+		_is_unsaved = false
+		_note_file(path)
+	return problem
 
 
 func begin_change() -> void:
@@ -88,17 +106,33 @@ func end_change(_label: String) -> void:
 	_is_unsaved = _is_unsaved or not _is_replaced
 
 
-## Outside the editor, ResourceLoader knows only the ids that the editor has cached.
-static func _uid_in(path: String) -> int:
-	var file := FileAccess.open(path, FileAccess.READ)
-	var header := file.get_line() if file != null else ""
-	var found := RegEx.create_from_string(r'\buid="(uid://\w+)"').search(header)
-	return ResourceUID.INVALID_ID if found == null else ResourceUID.text_to_id(found.get_string(1))
+## Keeps the game from starting. What this takes away stays in the file, as all that is not edited.
+static func _still(scene: Node) -> void:
+	for node: Node in [scene] + scene.find_children("*", "", true, false):
+		for link in node.get_incoming_connections():
+			if link.flags & CONNECT_PERSIST:
+				(link["signal"] as Signal).disconnect(link.callable as Callable)
+		node.set_script(null)
+		node.process_mode = Node.PROCESS_MODE_INHERIT
+		for key: StringName in [&"autoplay", &"autostart"]:
+			if node.get(key):
+				node.set(key, ClassDB.class_get_property_default_value(node.get_class(), key))
+
+
+func _note_file(path: String) -> void:
+	var paths := Places.paths_in(root())
+	for id in paths:
+		instance_from_id(id).set_meta(Places.MARK, paths[id])
+	_file = SceneFile.new(root(), path)
+	_baseline = SceneFile.writing(root())
 
 
 func _replace(scene: Node) -> void:
 	root().free()
 	_root = scene
+	_file = null
+	_held = []
+	missing = []
 	_holder.add_child(scene)
 	_is_unsaved = false
 	_is_replaced = true

@@ -15,6 +15,7 @@ const _FIELDS := {
 	"cancel": {"call": TYPE_INT},
 	"job_status": {"job": TYPE_STRING},
 	"job_cancel": {"job": TYPE_STRING},
+	"documents": {},
 	"call":
 	{
 		"key": TYPE_STRING,
@@ -55,6 +56,8 @@ func handle(client: Connection, request: Dictionary, has_nul: bool) -> void:
 				var job_id: String = request.job
 				var is_cancel: bool = request.method == "job_cancel"
 				outcome = _work.report_job(job_id, is_cancel)
+			"documents":
+				outcome = _submit(client, request.merged({"key": "documents", "job": false}, true))
 			"call":
 				outcome = _submit(client, request)
 	if not outcome.is_empty():

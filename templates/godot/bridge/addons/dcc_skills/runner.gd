@@ -4,6 +4,7 @@ extends RefCounted
 
 const Arguments := preload("arguments.gd")
 const Document := preload("document.gd")
+const Documents := preload("documents.gd")
 const JsonWriter := preload("json_writer.gd")
 const Limits := preload("limits.gd")
 const ScriptErrors := preload("script_errors.gd")
@@ -17,12 +18,14 @@ const _CHANGES_DOCUMENT: Array[String] = ["scene", "raw", "unreviewed"]
 var errors := ScriptErrors.new(_is_ours)
 
 var _document: Document
+var _documents: Documents
 var _work: Work
 var _scripts := Scripts.new()
 
 
 func _init(document: Document, work: Work) -> void:
 	_document = document
+	_documents = Documents.new(document)
 	_work = work
 
 
@@ -34,7 +37,7 @@ func pump() -> void:
 	var outcome := Wire.failure("cancelled", "%s lost its client" % task.key)
 	if task.begin():
 		errors.clear()
-		outcome = await _call(task)
+		outcome = await _answer(task)
 		if outcome.is_empty():
 			outcome = Wire.failure("internal", errors.text())
 	var size := 0
@@ -48,6 +51,15 @@ func pump() -> void:
 	elif outcome.error.code == "cancelled" and task.is_cancelled() and not task.is_asked_to_stop:
 		outcome = Wire.failure("timeout", "%s ran out of time, and stopped" % task.key)
 	_work.finish(outcome, size)
+
+
+func _answer(task: Task) -> Dictionary:
+	if task.request.method == "documents":
+		return {"result": _documents.report()}
+	_documents.look(true)
+	var outcome := await _call(task)
+	_documents.look(task.request.get("person", false) as bool)
+	return outcome
 
 
 func _call(task: Task) -> Dictionary:
@@ -98,13 +110,23 @@ func _run(task: Task, path: String, contract: Dictionary, arguments: Array) -> D
 	var ordered := places.map(func(place: int) -> Variant: return arguments[place])
 	body.call("_attach", task, _document)
 	var is_change: bool = contract.effect in _CHANGES_DOCUMENT
-	if is_change:
+	# A verifier is a change only if it leaves something behind.
+	var is_verifier := is_change and task.key.ends_with(".import_and_inspect")
+	var count := _node_count() if is_verifier else 0
+	if is_change and not is_verifier:
 		_document.begin_change()
 	var value: Variant = await body.callv(function, ordered)
+	is_change = _node_count() != count if is_verifier else is_change
+	if is_change and is_verifier:
+		_document.begin_change()
 	if is_change:
 		_document.end_change(task.key)
 	var refusal: Array = body.get("_refusal")
 	return _outcome(value, refusal)
+
+
+func _node_count() -> int:
+	return _document.root().find_children("*", "", true, false).size()
 
 
 func _outcome(value: Variant, refusal: Array) -> Dictionary:

@@ -48,6 +48,8 @@ func announce(port: int) -> String:
 		"port": port,
 		"token": token,
 	}
+	if FileAccess.file_exists("res://project.godot"):
+		facts.schemes = {"res": ProjectSettings.globalize_path("res://")}
 	var path := _folder.path_join(id + ".json")
 	# Godot cannot create a file with a mode, so it is made where no one else can open it.
 	var drafts := _folder.path_join(".%s.tmp" % token.sha256_text().left(12))

@@ -66,6 +66,8 @@ class Host(Adapter):
     @contextlib.contextmanager
     def change(self, label: str) -> Iterator[None]:
         loads = []
+        # A verifier is a change only if it leaves something behind.
+        before = _census() if label.endswith(".import_and_inspect") else None
 
         def note_load(*_: object) -> None:
             loads.append(True)
@@ -78,7 +80,7 @@ class Host(Adapter):
             if note_load in handlers.load_post:
                 handlers.load_post.remove(note_load)
             # A load starts a new history, and its document has nothing to save.
-            if not loads:
+            if not loads and (before is None or before != _census()):
                 if not self.gui:
                     _set_unsaved(True)
                 _push_undo(label)
@@ -146,6 +148,11 @@ class _Override:
 
     def __exit__(self, *_: object) -> None:
         self._entered.close()
+
+
+def _census() -> list[int]:
+    kinds = (p.identifier for p in bpy.data.bl_rna.properties if p.type == "COLLECTION")
+    return [len(getattr(bpy.data, kind)) for kind in kinds]
 
 
 def _push_undo(label: str) -> None:
