@@ -120,12 +120,14 @@ def test_what_must_not_be_replaced_is_refused(godot):
 
 
 def test_a_game_needs_the_raw_switch(godot):
+    opened(godot)
     with raw_switch_off(godot):
         path = godot.game / "scripted.tscn"
         path.write_text(LEVEL)
         params = {"file_path": str(path), "discard_unsaved": True}
         said = godot.refused("scene.open", "approval_required", **params)
     assert "player.gd" in said and "DCC_SKILLS_ALLOW_RAW_EXECUTION" in said
+    assert not godot.call("scene.info")["unsaved_changes"]
 
 
 def test_res_is_the_games_folder(godot):

@@ -10,6 +10,10 @@ const _ITSELF := "the open scene has an instance of that file, and would contain
 ## The files that the open scene needs, and that could not be loaded.
 var missing := PackedStringArray()
 
+## A call that is refused before it looks at the scene has changed nothing.
+@warning_ignore("unused_private_class_variable")
+var _is_reached := false
+
 
 func root() -> Node:
 	return null

@@ -27,11 +27,13 @@ func _notification(what: int) -> void:
 
 
 func root() -> Node:
+	_is_reached = true
 	if _before != null and is_instance_valid(_before.root):
 		return _before.root
 	if EditorInterface.get_edited_scene_root() == null and _is_changing:
 		EditorInterface.add_root_node(_empty_root())
 		begin_change()
+		_is_reached = true
 		var history := EditorInterface.get_editor_undo_redo()
 		history.clear_history(history.get_object_history_id(_before.root))
 	var edited := EditorInterface.get_edited_scene_root()
@@ -156,6 +158,7 @@ func finish_save(local: String) -> void:
 
 func begin_change() -> void:
 	note_files()
+	_is_reached = false
 	_is_changing = true
 	var edited := EditorInterface.get_edited_scene_root()
 	_before = Snapshot.new(edited, _identities) if edited != null else null
@@ -163,7 +166,10 @@ func begin_change() -> void:
 
 func end_change(label: String) -> void:
 	if _before != null and is_instance_valid(_before.root):
-		_steps.append(UndoStep.new(label, _before, Snapshot.new(_before.root, _identities)))
+		var after := Snapshot.new(_before.root, _identities)
+		# A body may also reach the scene through the editor.
+		if _is_reached or after.nodes != _before.nodes or after.resources != _before.resources:
+			_steps.append(UndoStep.new(label, _before, after))
 	_before = null
 	_is_changing = false
 	commit_steps()

@@ -24,6 +24,7 @@ func _init(parent: Node) -> void:
 
 
 func root() -> Node:
+	_is_reached = true
 	if not is_instance_valid(_root):
 		_root = _empty_root()
 		_holder.add_child(_root)
@@ -100,10 +101,11 @@ func save(path: String) -> String:
 
 func begin_change() -> void:
 	_is_replaced = false
+	_is_reached = false
 
 
 func end_change(_label: String) -> void:
-	_is_unsaved = _is_unsaved or not _is_replaced
+	_is_unsaved = _is_unsaved or _is_reached and not _is_replaced
 
 
 ## Keeps the game from starting. What this takes away stays in the file, as all that is not edited.

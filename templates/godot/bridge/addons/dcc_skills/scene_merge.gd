@@ -12,6 +12,8 @@ const Section := SceneText.Section
 
 ## Godot makes these anew for each writing, from ids that the file may not have.
 const _BY_ID: Array[String] = ["parent_id_path", "owner_uid_path", "from_uid_path", "to_uid_path"]
+## What a headless session clears, so that the game does not start.
+const _STILLED: Array[String] = ["script", "autoplay", "autostart", "process_mode"]
 const _PLACE: Array[String] = ["name", "parent", "unique_id"]
 
 ## Why the edits cannot be applied.
@@ -113,12 +115,17 @@ func _merge_sub_resources() -> void:
 
 func _edited(own: Section, before: Section, after: Section) -> Section:
 	var edited := own.copy()
+	# Godot writes the copy of an instance as if its scene set nothing.
+	var is_bare := "instance" in before.attributes and "type" in after.attributes
+	is_bare = is_bare and "type" not in before.attributes
 	for part: StringName in [&"attributes", &"values"]:
 		var old: Dictionary[String, String] = before.get(part)
 		var new: Dictionary[String, String] = after.get(part)
 		var table: Dictionary[String, String] = edited.get(part)
 		for key: String in old.merged(new):
 			if old.get(key) == new.get(key) or part == &"attributes" and key in _PLACE:
+				continue
+			if is_bare and (key == "type" or key in _STILLED and key not in new):
 				continue
 			if key in old and key in table and _hides_a_file(table[key], old[key]):
 				problem = "the edited `%s` also holds a file that could not be loaded" % key
