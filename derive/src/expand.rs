@@ -113,6 +113,6 @@ fn declare(param: &Param, declaration: &Ident) -> TokenStream {
     let default = default.map(
         |default| quote!({ let default: #ty = #default; #declaration.default_of(#name, default); }),
     );
-    let (keys, is_path) = (keys.to_string(), spelling.contains("path"));
-    quote!(#declaration.param::<#ty>(#name, #keys, #is_path); #default)
+    let keys = keys.to_string();
+    quote!(#declaration.param::<#ty>(#name, #keys); #default)
 }

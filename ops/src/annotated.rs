@@ -83,13 +83,11 @@ impl Declaration {
         }
     }
 
-    pub fn param<T: JsonSchema>(&mut self, name: &str, keywords: &str, is_path: bool) {
+    pub fn param<T: JsonSchema + DeserializeOwned>(&mut self, name: &str, keywords: &str) {
         let mut schema = self.generator.subschema_for::<T>();
         schema.ensure_object().extend(parse::<Map<_, _>>(keywords));
         let mut schema = schema.to_value();
-        if is_path {
-            mark_path(&mut schema);
-        }
+        mark_paths::<T>(&mut schema, self.generator.definitions_mut(), &|value| value);
         self.params["properties"][name] = schema;
         if let Some(required) = self.params["required"].as_array_mut() {
             required.push(name.into());
@@ -122,12 +120,49 @@ impl Declaration {
     }
 }
 
-/// schemars has no mark for a `PathBuf`, so the macro tells it from the type's spelling.
-fn mark_path(schema: &mut Value) {
-    match ["items", "additionalProperties"].into_iter().find(|keyword| schema[keyword].is_object())
+/// Roots bind only what is declared a `path`, and schemars has no mark for a `PathBuf`. But serde
+/// names one that is given a number. `whole` gives a `T` that holds a value at this schema's place.
+fn mark_paths<T: DeserializeOwned>(
+    schema: &mut Value,
+    definitions: &mut Map<String, Value>,
+    whole: &dyn Fn(Value) -> Value,
+) {
+    let Some(keywords) = schema.as_object_mut() else { return };
+    for (keyword, inner) in keywords.iter_mut() {
+        match (keyword.as_str(), inner) {
+            ("$ref", Value::String(reference)) => {
+                let name = reference.rsplit('/').next().unwrap_or_default();
+                // It is taken out meanwhile, so a type that holds itself is walked once.
+                if let Some(mut definition) = definitions.get_mut(name).map(Value::take) {
+                    mark_paths::<T>(&mut definition, definitions, whole);
+                    definitions[name] = definition;
+                }
+            }
+            ("items", item) => mark_paths::<T>(item, definitions, &|value| whole(json!([value]))),
+            ("additionalProperties", item) => {
+                mark_paths::<T>(item, definitions, &|value| whole(json!({"0": value})));
+            }
+            ("anyOf" | "oneOf" | "allOf", Value::Array(choices)) => {
+                choices.iter_mut().for_each(|each| mark_paths::<T>(each, definitions, whole));
+            }
+            ("properties", Value::Object(fields)) => {
+                let tags: Map<_, _> = (fields.iter())
+                    .filter_map(|(name, field)| Some((name.clone(), field.get("const")?.clone())))
+                    .collect();
+                for (name, field) in fields {
+                    mark_paths::<T>(field, definitions, &|value| {
+                        whole(tags.clone().into_iter().chain([(name.clone(), value)]).collect())
+                    });
+                }
+            }
+            _ => {}
+        }
+    }
+    let fault = serde_json::from_value::<T>(whole(0.into())).err();
+    if keywords.contains_key("type")
+        && fault.is_some_and(|fault| fault.to_string().ends_with("expected path string"))
     {
-        Some(keyword) => mark_path(&mut schema[keyword]),
-        None => schema["format"] = "path".into(),
+        keywords.insert("format".into(), "path".into());
     }
 }
 

@@ -215,6 +215,40 @@ fn a_path_arrives_absolute() {
     assert_eq!(result.unwrap()["file"], json!(std::env::current_dir().unwrap().join("a.fbx")));
 }
 
+type Folder = PathBuf;
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+struct Bake {
+    label: String,
+    target: PathBuf,
+    later: Vec<Bake>,
+    source: Option<Source>,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(tag = "kind")]
+enum Source {
+    File { file: PathBuf },
+    Object { object: String },
+}
+
+/// Give a job back, with the folder as its source's name.
+#[dcc_operation(key = "maps.echo", effect = "read")]
+fn echo_job(folder: Folder, job: Bake) -> Bake {
+    Bake { source: Some(Source::Object { object: folder.display().to_string() }), ..job }
+}
+
+#[test]
+fn a_path_is_one_behind_an_alias_and_inside_a_type() {
+    let job = |target: &Path, later: Value, source: Value| json!({"label": "l", "target": target, "later": later, "source": source});
+    let given = |at: &Path| job(at, json!([]), json!({"kind": "File", "file": at}));
+    let (short, long) = (Path::new("a"), std::env::current_dir().unwrap().join("a"));
+    let params = json!({"folder": short, "job": job(short, json!([given(short)]), Value::Null)});
+    let result = Registry::new(operations![echo_job]).unwrap().call("maps.echo", params, &Call::new());
+    let source = json!({"kind": "Object", "object": long});
+    assert_eq!(result.unwrap(), job(&long, json!([given(&long)]), source));
+}
+
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 struct Kebab {

@@ -77,10 +77,10 @@ def placed(source, **properties):
     )
 
 
-def linked(path):
+def linked(path, kind="collections"):
     with bpy.data.libraries.load(path, link=True) as (there, here):
-        here.collections = there.collections
-    return here.collections[0]
+        setattr(here, kind, getattr(there, kind))
+    return getattr(here, kind)[0]
 
 
 def with_code(mark):

@@ -6,6 +6,7 @@ import os
 import subprocess
 from pathlib import Path
 
+import reads
 import support
 
 SCENES = Path(__file__).with_name("blender_scenes.py")
@@ -22,22 +23,6 @@ class Blender(support.Client):
 
     def inspect(self, path):
         return json.loads(self.cli("inspect", "--json", path).stdout)
-
-    def _add_peek(self):
-        self.peek = self.folder / "peek"
-        scripts = self.peek / "skills/blender-peek/scripts"
-        scripts.mkdir(parents=True)
-        (self.peek / "ops").mkdir()
-        (self.peek / "dcc-skills.yaml").write_text("version: 1\nname: peek\n")
-        (self.peek / "ops/peek.yaml").write_text(
-            "name: peek\ndescription: Tests.\nhosts: [blender]\noperations:\n"
-            "  at: {description: Look., effect: read, params: {code: string}}\n"
-        )
-        (scripts / "at.py").write_text(
-            f"import runpy\nNAMES = runpy.run_path({str(SCENES)!r})\n"
-            "def at(*, code):\n    return {'value': eval(code, NAMES)}\n"
-        )
-        assert self.cli("generate", "--project", self.peek).returncode == 0
 
 
 @contextlib.contextmanager
@@ -58,5 +43,5 @@ def running(kind, folder):
             variables["DISPLAY"] = f":{int(server.stdout.readline())}"
             variables["WAYLAND_DISPLAY"] = ""
         client = Blender("blender", folder, **variables)
-        client._add_peek()
+        client.peek = reads.peek(client, SCENES)
         yield stack.enter_context(client.launched(*["--gui"] * (kind == "window")))

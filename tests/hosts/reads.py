@@ -81,6 +81,25 @@ def verifier(client, extension):
     return project
 
 
+def peek(client, module):
+    """Give a project whose read `peek.at` evaluates `code` among a module's names."""
+    project = client.folder / "peek"
+    scripts = project / f"skills/{client.host}-peek/scripts"
+    scripts.mkdir(parents=True)
+    (project / "ops").mkdir()
+    (project / "dcc-skills.yaml").write_text("version: 1\nname: peek\n")
+    (project / "ops/peek.yaml").write_text(
+        f"name: peek\ndescription: Tests.\nhosts: [{client.host}]\noperations:\n"
+        "  at: {description: Look., effect: read, params: {code: string}}\n"
+    )
+    (scripts / "at.py").write_text(
+        f"import runpy\nNAMES = runpy.run_path({str(module)!r})\n"
+        "def at(*, code):\n    return {'value': eval(code, NAMES)}\n"
+    )
+    assert client.cli("generate", "--project", project).returncode == 0
+    return project
+
+
 def _reads_in(operation):
     key = operation["key"]
     required = tuple(operation["input_schema"].get("required", ()))

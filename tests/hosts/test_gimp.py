@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import json
 import zlib
+from pathlib import Path
 
 import pytest
+import reads
 import support
 
 NAME = 'it\'s "é" 日本'
@@ -150,6 +152,26 @@ def test_an_export_leaves_the_image_and_other_files_alone(gimp, tmp_path):
     exported = gimp.call("image.export", file_path=str(path), overwrite=True)
     assert exported["bytes"] == path.stat().st_size > 4
     assert gimp.call("image.info") == before
+
+
+@pytest.fixture(scope="module")
+def look(gimp):
+    project = reads.peek(gimp, Path(__file__).with_name("gimp_images.py"))
+    return lambda code: gimp.call("peek.at", project=project, code=code)["value"]
+
+
+@pytest.mark.parametrize("is_changed", [True, False])
+@pytest.mark.parametrize("read", reads.of("gimp"), ids=str)
+def test_a_read_changes_nothing(gimp, layered, look, read, is_changed, tmp_path):
+    gimp.call("image.open", file_path=str(layered))
+    look("make_busy()")
+    if not is_changed:
+        look("Gimp.get_images()[0].clean_all()")
+    before = look("fingerprint()")
+    assert before[0]["changed"] == is_changed
+    read.call(gimp, tmp_path, sample=lambda _: layered)
+    assert look("fingerprint()") == before
+    look("Gimp.get_images()[0].delete()")
 
 
 def test_the_catalogs_examples_hold(tmp_path):

@@ -148,3 +148,12 @@ body.displayNode().geometry().createPoints([(9, 0, 0)])"""
     stats = houdini.call("scene.stats")
     assert (stats["object_count"], stats["extra"]["total_object_count"]) == (1, 2)
     assert (stats["vertex_count"], stats["extra"]["raw_vertex_count"]) == (8, 9)
+
+
+def test_a_scene_that_opens_without_some_nodes_says_so(houdini, tmp_path):
+    files.write_sample(tmp_path / "a.hip")
+    params = {"file_path": "a.hip", "discard_unsaved": True}
+    houdini.run("import hou\nhou.hipFile.load_warning = 'Skipping a parameter'")
+    assert houdini.call("scene.open", **params)["total_object_count"] == 3
+    houdini.run("import hou\nhou.hipFile.load_warning = 'Bad node type found: tree'")
+    assert "tree" in houdini.refused("scene.open", **params)

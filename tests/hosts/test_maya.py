@@ -163,6 +163,27 @@ def test_an_export_is_no_edit(maya):
     assert do(maya, "stand_in.undo_steps()") == steps
 
 
+@pytest.mark.parametrize(
+    "file_format, signature, metres",
+    [
+        ("obj", "# This file uses centimeters as units for non-parametric", 0.01),
+        ("obj", "# This file uses inches as units for non-parametric", 0.0254),
+        ("abc", "_ai_Application=Maya 2024 AbcExport v1.0", 0.01),
+    ],
+)
+def test_a_file_that_maya_wrote_keeps_its_size(
+    maya, tmp_path, file_format, signature, metres
+):
+    path = tmp_path / f"a.{file_format}"
+    files.write_sample(path)
+    content = path.read_bytes()
+    signed = f"{signature}\n".encode()
+    path.write_bytes(signed + content if file_format == "obj" else content + signed)
+    corners = [*files.SAMPLE_BOX["min"], *files.SAMPLE_BOX["max"]]
+    added = maya.call("io.import_file", file_path=path.name)
+    assert box(added["stats"]) == [each * metres for each in corners]
+
+
 def test_a_failed_import_leaves_nothing(maya, tmp_path):
     before = do(maya, "stand_in.snapshot()")
     (tmp_path / "bad.obj").write_text("v 0 0 0\n")

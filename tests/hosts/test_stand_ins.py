@@ -177,7 +177,8 @@ def test_the_native_catalog(host):
 def test_each_verifier_counts_its_sample_and_leaves_the_scene(host, tmp_path):
     assert bool(host.formats) == bool(assets_module(host.host))
     host.run("import stand_in\nstand_in.edit()")
-    before = probe(host, "stand_in.snapshot()")
+    before = probe(host, "stand_in.mark_saved() or stand_in.snapshot()")
+    was_changed = probe(host, "stand_in.is_changed()")
     for file_format in host.formats:
         path = tmp_path / f'it\'s a "sample" $é;.{file_format}'
         files.write_sample(path)
@@ -193,6 +194,9 @@ def test_each_verifier_counts_its_sample_and_leaves_the_scene(host, tmp_path):
         for end, corner in files.SAMPLE_BOX.items():
             assert extra["bounding_box"][end] == pytest.approx(corner, abs=1e-4), path
         assert stats["has_mesh"] and extra["counted_by"] and extra["method"]
+        # MotionBuilder has no call that takes its own mark back.
+        if host.host != "motionbuilder":
+            assert probe(host, "stand_in.is_changed()") == was_changed, file_format
         assert probe(host, "stand_in.snapshot()") == before, file_format
 
 

@@ -158,6 +158,8 @@ def test_play_mode_refuses_what_it_would_lose_or_miscount(unity, samples):
 
 
 def test_verifiers_agree_with_the_files_host_and_leave_nothing(unity, samples):
+    unity.user("obj_verifier.import_and_inspect", file_path=str(samples / "two.obj"))
+    assert not unity.call("scene.info")["unsaved_changes"]
     unity.call("mesh.create_cube")
     before = unity.user("user.look")
     for name in *(f"{each}.fbx" for each in SAMPLES), "sphere.obj", "two.obj":

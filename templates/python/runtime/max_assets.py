@@ -54,6 +54,7 @@ def imported(file_path: str | os.PathLike[str], file_format: str) -> Iterator[An
     """Add a file's nodes to the open scene, which is the only one, and then remove them."""
     layers = _layer_names()
     with ExitStack() as stack:
+        stack.callback(rt.setSaveRequired, rt.getSaveRequired())
         # Otherwise Undo would bring back what is deleted here.
         rt.theHold.Suspend()
         stack.callback(rt.theHold.Resume)

@@ -14,7 +14,7 @@ from typing import Any
 from maya import cmds, mel
 from maya.api import OpenMaya
 
-from . import damage, tally
+from . import damage, maya_units, tally
 from .errors import OperationError
 from .stats import SceneStats
 
@@ -288,7 +288,7 @@ def _ranges() -> tuple[float, float, float, float]:
 def _convention(path: str, file_format: str) -> tuple[float, bool]:
     """Give the unit in metres of the numbers that arrived, and whether Y is up."""
     if file_format in ("obj", "abc"):
-        return 1.0, True
+        return maya_units.of_file(path, file_format), True
     # MayaUSD converts only in the versions that have this flag.
     usage: Any = cmds.help
     if file_format == "usd" and "axisAndUnitMethod" not in usage("mayaUSDImport"):

@@ -8,10 +8,20 @@ from typing import Any
 
 import bpy
 from dcc_skills_runtime.blender_state import datablocks
+from dcc_skills_runtime.stats import SceneStats
+
+# Without one of these, an object has the right shape and the wrong look.
+_LOOKS = (
+    bpy.types.Material,
+    bpy.types.Image,
+    bpy.types.ShaderNodeTree,
+    bpy.types.World,
+)
 
 
-def missing(users: Iterable[Any]) -> list[str]:
+def missing(users: Iterable[Any], *, looks: bool = True) -> list[str]:
     """Name each library, with its data, that these lack. Blender shows nothing for it."""
+    passed_over = (bpy.types.Scene, *(() if looks else _LOOKS))
     absent = set(filter(_is_missing, datablocks() if bpy.data.libraries else ()))
     if not absent:
         return []
@@ -22,10 +32,17 @@ def missing(users: Iterable[Any]) -> list[str]:
     needed = list(users)
     seen = set(needed)
     for block in needed:
-        more = [b for b in uses.get(block, ()) if not isinstance(b, bpy.types.Scene)]
+        more = [b for b in uses.get(block, ()) if not isinstance(b, passed_over)]
         needed += [each for each in more if each not in seen]
         seen.update(more)
     return sorted(f"{b.name!r} from {b.library.filepath}" for b in absent & seen)
+
+
+def note(stats: SceneStats, users: Iterable[Any]) -> None:
+    """Add what is missing to the counts, if anything is."""
+    absent = missing(users)
+    if absent:
+        stats.extra["missing_linked_data"] = absent
 
 
 def missing_collections() -> list[Any]:

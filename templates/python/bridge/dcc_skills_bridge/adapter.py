@@ -35,8 +35,17 @@ class Adapter:
 
     @contextlib.contextmanager
     def change(self, label: str) -> Iterator[None]:
-        """Make the block one undo step that marks the document, even if it raises."""
+        """Make the block one undo step that marks the document, even if it raises.
+
+        The label is the operation's key. A verifier takes back what it imports, so the
+        document is marked only if the host itself sees that something was left.
+        """
         yield
+
+    @staticmethod
+    def is_verifier(label: str) -> bool:
+        """Say whether a change is a verifier's."""
+        return label.endswith(".import_and_inspect")
 
     def documents(self) -> list[str]:
         """Give the files of the open documents. It is asked around every call."""

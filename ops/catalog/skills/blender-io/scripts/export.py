@@ -56,6 +56,7 @@ def export_file(
             is_sampled = file_format in _SAMPLED
             scene.frame_set(scene.frame_start if is_sampled else scene.frame_current)
         stats = blender_assets.object_stats(chosen)
+        libraries.note(stats, chosen)
         if (
             file_format in instances.GEOMETRY_ONLY
             and not stats.extra["raw_vertex_count"]
@@ -78,10 +79,12 @@ def export_file(
 def _chosen(objects: list[str] | None) -> list[Any]:
     if objects is None:
         chosen: list[Any] = visibility.visible()
-        missing = libraries.missing(chosen + libraries.missing_collections())
+        missing = libraries.missing(
+            chosen + libraries.missing_collections(), looks=False
+        )
     else:
         chosen = with_descendants(names.find_objects(objects))
-        missing = libraries.missing(chosen)
+        missing = libraries.missing(chosen, looks=False)
     if missing:
         raise skill.OperationError(
             f"the export would lack linked data that is missing: {', '.join(missing[:5])}"

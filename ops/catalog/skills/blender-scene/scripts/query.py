@@ -44,9 +44,7 @@ def stats() -> skill.SceneStats:
     """Count the scene."""
     objects = list(bpy.context.scene.objects)
     counted = blender_assets.object_stats(objects)
-    missing = libraries.missing(objects + libraries.missing_collections())
-    if missing:
-        counted.extra["missing_linked_data"] = missing
+    libraries.note(counted, objects + libraries.missing_collections())
     return counted
 
 

@@ -10,6 +10,9 @@ from dcc_skills_common import scene_files
 from dcc_skills_houdini import overview
 from dcc_skills_runtime import houdini_assets
 
+# Other warnings, such as of a parameter that a later version dropped, are common.
+_LOSSES = ("Bad node type", "incomplete asset definition")
+
 
 def new(*, discard_unsaved: bool) -> skill.SceneInfo:
     """Start an empty scene."""
@@ -25,7 +28,12 @@ def open_(*, file_path: str, discard_unsaved: bool) -> skill.SceneInfo:
     )
     scene_files.protect_unsaved(hou.hipFile.hasUnsavedChanges(), discard_unsaved)
     try:
-        hou.hipFile.load(path, suppress_save_prompt=True, ignore_load_warnings=True)
+        hou.hipFile.load(path, suppress_save_prompt=True)
+    except hou.LoadWarning as warning:
+        said = houdini_assets.reason(warning)
+        if any(loss in said for loss in _LOSSES):
+            message = f"{path} is open, and lacks nodes, so do not save it: {said}"
+            raise skill.OperationError(message) from warning
     except hou.OperationFailed as error:
         message = f"cannot open {path}: {houdini_assets.reason(error)}"
         raise skill.OperationError(message) from error

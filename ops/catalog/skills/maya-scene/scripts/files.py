@@ -22,7 +22,7 @@ def new(*, discard_unsaved: bool) -> skill.SceneInfo:
 
 
 def open_(*, file_path: str, discard_unsaved: bool) -> skill.SceneInfo:
-    """Open a Maya scene, with its script nodes off."""
+    """Open a Maya scene. Its script nodes run, since one of them holds the frame range."""
     path = maya_assets.literal(scene_files.find(file_path, ".ma", ".mb"))
     scene_files.protect_unsaved(
         bool(cmds.file(query=True, modified=True)), discard_unsaved
@@ -30,7 +30,7 @@ def open_(*, file_path: str, discard_unsaved: bool) -> skill.SceneInfo:
     # Maya keeps this setting. Left on, a missing reference opens a dialog.
     prompts = bool(cmds.file(query=True, prompt=True))
     try:
-        cmds.file(path, open=True, force=True, prompt=False, executeScriptNodes=False)
+        cmds.file(path, open=True, force=True, prompt=False)
     except RuntimeError as error:
         raise skill.OperationError(f"cannot open {path}: {reason(error)}") from error
     finally:

@@ -77,7 +77,7 @@ class Host(Adapter):
         finally:
             rt.callbacks.removeScripts(id=owner)
             accept()
-            if not replaced:
+            if not replaced and not self.is_verifier(label):
                 rt.setSaveRequired(True)
             if self.gui:
                 rt.redrawViews()

@@ -66,8 +66,7 @@ class Host(Adapter):
     @contextlib.contextmanager
     def change(self, label: str) -> Iterator[None]:
         loads = []
-        # A verifier is a change only if it leaves something behind.
-        before = _census() if label.endswith(".import_and_inspect") else None
+        before = _census() if self.is_verifier(label) else None
 
         def note_load(*_: object) -> None:
             loads.append(True)

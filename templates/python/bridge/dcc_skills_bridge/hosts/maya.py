@@ -52,7 +52,7 @@ class Host(Adapter):
         finally:
             cmds.undoInfo(closeChunk=True)
             # Edits through OpenMaya may not set the flag. A loaded scene has its own.
-            if self._loads == loads:
+            if self._loads == loads and not self.is_verifier(label):
                 cmds.file(modified=True)
 
     def documents(self) -> list[str]:

@@ -59,7 +59,7 @@ class Host(Adapter):
         finally:
             if opened and undo.TransactionIsOpen():
                 undo.TransactionEnd()
-            if not self._replaced:
+            if not self._replaced and not self.is_verifier(label):
                 setattr(fb, UNSAVED, True)
                 # An edit is the only way to make the application ask before it closes.
                 if not self._application.IsSceneModified():

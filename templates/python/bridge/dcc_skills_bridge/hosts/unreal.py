@@ -46,7 +46,7 @@ class Host(Adapter):
         with unreal.ScopedEditorTransaction(label):
             # First, so that a level that the call saves or loads ends up unchanged.
             world = _world()
-            if world:
+            if world and not self.is_verifier(label):
                 world.modify()
             yield
 

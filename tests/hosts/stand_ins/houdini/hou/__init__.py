@@ -10,7 +10,7 @@ import stand_in_files as _files
 from . import _geometry, _nodes, _state
 from ._geometry import Geometry, Polygon  # noqa: F401
 from ._nodes import ObjNode, SopNode  # noqa: F401
-from ._state import Error, OperationFailed  # noqa: F401
+from ._state import Error, LoadWarning, OperationFailed  # noqa: F401
 
 _now = _state.state
 attribType = SimpleNamespace(Vertex="vertex")
@@ -135,6 +135,8 @@ class hipFile:
         _now.selected, _now.steps, _now.modified, _now.path = [], 0, False, None
         return True
 
+    load_warning = None
+
     def load(self, file_name, suppress_save_prompt=False, ignore_load_warnings=False):
         path = _state.expand(file_name)
         try:
@@ -144,6 +146,8 @@ class hipFile:
         self.clear(suppress_save_prompt)
         _nodes.build(node("/obj"), sources)
         _now.steps, _now.modified, _now.path = 0, False, path
+        if self.load_warning and not ignore_load_warnings:
+            raise LoadWarning(self.load_warning)
 
     def isLoadingHipFile(self):
         return False

@@ -28,6 +28,10 @@ class Error(Exception):
         return f"The attempted operation failed.\n{self.args[0]}"
 
 
+class LoadWarning(Error):
+    pass
+
+
 class OperationFailed(Error):
     pass
 

@@ -75,7 +75,7 @@ def file(
         _scene.clear()
         if open:
             assert not state.prompts, "a dialog opened"
-            assert not executeScriptNodes, "a script node ran"
+            assert executeScriptNodes, "the frame range was lost"
             _translators.open_file(path)
         for event, function in state.callbacks:
             if event == (6 if open else 2):

@@ -25,6 +25,8 @@ namespace DccSkills.Internal
                         return "the file is empty";
                     if (head.StartsWith("version https://git-lfs", StringComparison.Ordinal))
                         return "it is a Git LFS pointer; run `git lfs pull`";
+                    if (head.StartsWith(BinaryFbx + "\u001a\u0001", StringComparison.Ordinal))
+                        return "it is a big-endian FBX, whose end cannot be checked; export it again";
                     var isSound = format == "obj" ? IsObj(path)
                         : head.StartsWith(BinaryFbx, StringComparison.Ordinal) ? IsWholeBinaryFbx(file)
                         : IsWholeTextFbx(path);

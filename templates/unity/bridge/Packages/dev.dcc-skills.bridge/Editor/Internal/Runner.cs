@@ -126,8 +126,9 @@ namespace DccSkills.Internal
                 Undo.SetCurrentGroupName(label);
                 Undo.CollapseUndoOperations(group);
                 Undo.IncrementCurrentGroup();
+                var isVerifier = label.EndsWith(".import_and_inspect", StringComparison.Ordinal);
                 // The body may have opened another scene, and in Play mode none can be saved.
-                if (scene.IsValid() && scene.isLoaded && !EditorApplication.isPlaying)
+                if (!isVerifier && scene.IsValid() && scene.isLoaded && !EditorApplication.isPlaying)
                     EditorSceneManager.MarkSceneDirty(scene);
             }
         }
