@@ -244,7 +244,8 @@ fn a_path_is_one_behind_an_alias_and_inside_a_type() {
     let given = |at: &Path| job(at, json!([]), json!({"kind": "File", "file": at}));
     let (short, long) = (Path::new("a"), std::env::current_dir().unwrap().join("a"));
     let params = json!({"folder": short, "job": job(short, json!([given(short)]), Value::Null)});
-    let result = Registry::new(operations![echo_job]).unwrap().call("maps.echo", params, &Call::new());
+    let result =
+        Registry::new(operations![echo_job]).unwrap().call("maps.echo", params, &Call::new());
     let source = json!({"kind": "Object", "object": long});
     assert_eq!(result.unwrap(), job(&long, json!([given(&long)]), source));
 }

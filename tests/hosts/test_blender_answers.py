@@ -89,7 +89,9 @@ def test_a_missing_material_is_named_and_the_shape_is_exported(blender, tmp_path
     kit, shot = tmp_path / "kit.blend", str(tmp_path / "shot.blend")
     blender.fresh("cube('Part').data.materials.append(bpy.data.materials.new('Ink'))")
     blender.call("scene.save", file_path=str(kit))
-    blender.fresh(f"cube('Own').data.materials.append(linked({str(kit)!r}, 'materials'))")
+    blender.fresh(
+        f"cube('Own').data.materials.append(linked({str(kit)!r}, 'materials'))"
+    )
     blender.call("scene.save", file_path=shot)
     kit.unlink()
     blender.call("scene.open", file_path=shot)
