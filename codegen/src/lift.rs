@@ -53,7 +53,7 @@ impl Lift {
         json!({"name": name, "description": description, "types": self.types, "operations": self.operations})
     }
 
-    /// Adds the definitions. One whose name is taken by another type gets a number.
+    /// Adds the definitions. One whose name is taken by another type gets a suffix.
     fn merge<'a>(&mut self, rooted: &'a Rooted) -> Reader<'a> {
         let names = rooted.definitions.keys().map(|theirs| (theirs.as_str(), type_name(theirs)));
         let mut reader = Reader { definitions: &rooted.definitions, names: names.collect() };
@@ -64,13 +64,15 @@ impl Lift {
                 self.types.get(ours).is_some_and(|taken| *taken != spec)
                     || lifted.insert(ours.clone(), spec).is_some()
             });
-            match clash.and_then(|(theirs, _)| reader.names.get_mut(theirs.as_str())) {
-                Some(ours) => ours.push('2'),
-                None => {
-                    self.types.extend(lifted);
-                    return reader;
-                }
-            }
+            let Some((theirs, _)) = clash else {
+                self.types.extend(lifted);
+                return reader;
+            };
+            reader.names.entry(theirs).and_modify(|ours| {
+                // The second choice of a `one_of` has that number already.
+                let has_choices = self.types.get(ours).is_some_and(|it| it["one_of"].is_array());
+                ours.push_str(if has_choices { "Other" } else { "2" });
+            });
         }
     }
 }

@@ -94,7 +94,7 @@ fn keywords_are_ordinary_parameters_and_paths_arrive_absolute() {
     let project = Project::awkward();
     let script = "skills/3dsmax-awkward/scripts/match.py";
     project.fill(script, "return {'type': type, 'from': from_, 'self': self, 'message': fileName}");
-    let given = json!({"type": "t", "from": "f", "self": 4, "match": true, "message": "m", "fileName": r#"C:\new dir\it's "x".fbx"#});
+    let given = json!({"type": "t", "from": "f", "self": 4, "match": true, "message": "m", "fileName": project.path(r#"new dir\it's "x".fbx"#)});
     assert_eq!(
         project.call(script, given.clone())["context"],
         json!({"type": "t", "from": "f", "self": 4, "message": given["fileName"]})

@@ -76,11 +76,11 @@ class Desk(contextlib.ExitStack):
             self._spawn(node("--experimental-websocket", main, self.plug_in))
         )
 
-    def agent(self):
+    def agent(self, *flags):
         """Give the official MCP client, connected to a sidecar."""
         server = StdioServerParameters(
             command=os.environ["DCC_SKILLS_BINARY"],
-            args=["serve", "--host", "photoshop", "--project", str(self.project)],
+            args=["serve", "--host=photoshop", f"--project={self.project}", *flags],
             env=self.client.env,
         )
         log = self.enter_context(next(self._logs).open("w"))

@@ -58,7 +58,7 @@ class Photoshop:
     def __init__(self, desk):
         self.desk = desk
         _, self.user = desk.connect()
-        self.agent = desk.agent()
+        self.agent = desk.agent(f"--root={desk.project.parents[1]}")
         self.tools = self.agent.tools()
 
     def start(self, key, **params):

@@ -194,8 +194,8 @@ def test_each_verifier_counts_its_sample_and_leaves_the_scene(host, tmp_path):
         for end, corner in files.SAMPLE_BOX.items():
             assert extra["bounding_box"][end] == pytest.approx(corner, abs=1e-4), path
         assert stats["has_mesh"] and extra["counted_by"] and extra["method"]
-        # MotionBuilder has no call that takes its own mark back.
-        if host.host != "motionbuilder":
+        # These mark the scene at any edit, and have no call that takes the mark back.
+        if host.host not in ("houdini", "motionbuilder", "unreal"):
             assert probe(host, "stand_in.is_changed()") == was_changed, file_format
         assert probe(host, "stand_in.snapshot()") == before, file_format
 

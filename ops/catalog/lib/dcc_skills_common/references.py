@@ -49,7 +49,7 @@ def _in_obj(main: Path, names: Collection[str], prefix: str) -> None:
 
 def _in_usd(main: Path, prefix: str) -> bool:
     try:
-        from pxr import Sdf, UsdUtils
+        from pxr import Sdf, UsdUtils  # type: ignore[import-not-found, unused-ignore]
     except ImportError:
         return False
 
