@@ -72,11 +72,12 @@ def test_godot_runs_the_body_for_the_script_that_core_loads(project, tmp_path):
             done = subprocess.run(
                 [sys.executable, script],
                 input='{"count": 1}',
-                env=client.env,
+                env={**client.env, "DCC_SKILLS_ALLOW_MUTATION": "1"},
                 capture_output=True,
                 encoding="utf-8",
-                check=True,
+                check=False,
             )
+            assert done.returncode == 0, done.stdout + done.stderr
             assert json.loads(done.stdout)["context"]["names"] == ["Prop0"]
 
 

@@ -72,7 +72,7 @@ def _mesh_of(obj: Any) -> Any:
 
 def _is_lost(owner: Any, count: int, file_format: str) -> bool:
     if owner.type == "META":
-        return file_format in ("gltf", "glb", "abc")
+        return file_format in ("gltf", "glb")
     if owner.type in _CURVES and not _has(owner, "NODES"):
         return file_format in ("obj", "usd", "abc")
     if file_format == "obj":
