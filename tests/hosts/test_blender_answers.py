@@ -85,7 +85,7 @@ def test_a_missing_library_is_named(blender, tmp_path):
     blender.call("io.export_file", file_path=target, objects=["Own"])
 
 
-def test_a_missing_material_is_named_and_the_shape_is_exported(blender, tmp_path):
+def test_an_export_names_a_missing_material(blender, tmp_path):
     kit, shot = tmp_path / "kit.blend", str(tmp_path / "shot.blend")
     blender.fresh("cube('Part').data.materials.append(bpy.data.materials.new('Ink'))")
     blender.call("scene.save", file_path=str(kit))
@@ -95,9 +95,15 @@ def test_a_missing_material_is_named_and_the_shape_is_exported(blender, tmp_path
     blender.call("scene.save", file_path=shot)
     kit.unlink()
     blender.call("scene.open", file_path=shot)
-    stats = blender.call("io.export_file", file_path=str(tmp_path / "a.glb"))["stats"]
-    assert stats["vertex_count"] == 8
-    assert "kit.blend" in stats["extra"]["missing_linked_data"][0]
+    for name in ("a.fbx", "a.glb", "a.obj"):
+        try:
+            done = blender.call("io.export_file", file_path=str(tmp_path / name))
+        except support.Refused as error:
+            assert blender.session["version"].startswith("5.")
+            assert "'Ink' from" in error.message and not (tmp_path / name).exists()
+        else:
+            assert done["stats"]["vertex_count"] == 8
+            assert "kit.blend" in done["stats"]["extra"]["missing_linked_data"][0]
 
 
 def test_a_sound_file_that_cannot_be_read_is_not_called_corrupt(blender, tmp_path):

@@ -22,6 +22,9 @@ def busy(request, tmp_path_factory):
         for read in reads.of("blender"):
             if read.kind == "verifier":
                 attempt(blender.call, "io.export_file", file_path=f"a.{read.extension}")
+        # Without a window, Blender 3.4's very first history is one step short.
+        blender.fresh(f"busy({mode!r})")
+        blender.scenes("history()")
         blender.fresh(f"busy({mode!r})")
         yield blender
 

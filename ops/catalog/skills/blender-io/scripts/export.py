@@ -66,7 +66,15 @@ def export_file(
         written = undo.enter_context(instances.made_real(chosen, file_format))
         stats.extra["total_object_count"] += len(written) - len(chosen)
         workspace.select(written, written[0])
-        side_files = staging.write(target, export, overwrite)
+        try:
+            side_files = staging.write(target, export, overwrite)
+        except skill.OperationError as error:
+            # Blender 5.0's glTF and FBX exporters stop at a material that is missing.
+            absent = stats.extra.get("missing_linked_data")
+            if not absent:
+                raise
+            message = f"{error}; linked data is missing: {', '.join(absent[:5])}"
+            raise skill.OperationError(message, error.operation_code) from error
     return {
         "file_path": str(target),
         "format": file_format,
