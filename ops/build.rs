@@ -1,31 +1,52 @@
-//! Lists the files of the standard catalog that a host needs, for `include_str!`.
+//! Generates the standard catalog, and lists for `include_str!` the files that a host needs.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-fn main() -> std::io::Result<()> {
-    let root = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join("catalog");
-    let mut list = String::new();
-    for part in ["dcc-skills.yaml", "ops", "lib", "skills"] {
-        println!("cargo::rerun-if-changed=catalog/{part}");
-        let extensions: &[_] =
-            if part == "lib" || part == "skills" { &["py", "gd", "cs", "js"] } else { &["yaml"] };
-        for entry in walkdir::WalkDir::new(root.join(part)).sort_by_file_name() {
-            let path = entry?.into_path();
-            if let Ok(name) = path.strip_prefix(&root)
-                && extensions
-                    .iter()
-                    .any(|wanted| name.extension().is_some_and(|own| own == *wanted))
-            {
-                list += &format!(
-                    "({:?}, include_str!({path:?})),\n",
-                    name.to_string_lossy().replace('\\', "/")
-                );
-            }
+use dcc_manifest::paths;
+
+/// Where each file is now, by its path in the catalog.
+type Files = BTreeMap<String, PathBuf>;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("catalog");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let files = found(&root, ["dcc-skills.yaml", "ops"]).into_iter();
+    #[cfg(feature = "catalog")]
+    let files = files.chain(scripts(&root, &out)?);
+    let each = files.map(|(path, file)| format!("({path:?}, include_str!({file:?})),\n"));
+    Ok(fs::write(out.join("catalog.rs"), format!("&[\n{}]", String::from_iter(each)))?)
+}
+
+fn found(root: &Path, parts: [&str; 2]) -> Files {
+    parts.iter().for_each(|part| println!("cargo::rerun-if-changed=catalog/{part}"));
+    let all = parts.iter().flat_map(|part| paths::files_under(root, part)).flatten();
+    all.map(|path| (path.clone(), root.join(path))).collect()
+}
+
+/// The bodies, and what is generated for them. An operation that has no body yet gets its stub.
+#[cfg(feature = "catalog")]
+fn scripts(root: &Path, out: &Path) -> Result<Files, Box<dyn Error>> {
+    use dcc_codegen::emit::{self, Owner};
+    use dcc_manifest::diagnostic::Diagnostics;
+    use dcc_manifest::model::Project;
+
+    let mut faults = Diagnostics::default();
+    let project = Project::load(root, &Default::default(), Default::default(), &mut faults);
+    let errors = faults.into_sorted().into_iter().filter(|fault| fault.is_error());
+    errors.for_each(|error| println!("cargo::error={error}"));
+
+    let mut files = found(root, ["lib", "skills"]);
+    for (at, (path, file)) in project.iter().flat_map(emit::skills).enumerate() {
+        if file.owner == Owner::Generator || !files.contains_key(&path) {
+            let written = out.join(at.to_string());
+            fs::write(&written, file.text)?;
+            files.insert(path, written);
         }
     }
-    fs::write(
-        PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default()).join("catalog.rs"),
-        format!("&[\n{list}]"),
-    )
+    files
+        .retain(|path, _| [".py", ".gd", ".cs", ".js"].iter().any(|ending| path.ends_with(ending)));
+    Ok(files)
 }

@@ -10,13 +10,14 @@ fn main() -> std::io::Result<()> {
         entry.file_type().is_dir() && (name.starts_with('.') || name == "__pycache__")
     };
     let mut list = String::new();
-    for part in ["godot", "hooks", "photoshop", "python", "tera", "unity"] {
+    for part in ["bridge", "hosts", "runtime", "tera"] {
         println!("cargo::rerun-if-changed={part}");
         let entries = walkdir::WalkDir::new(root.join(part)).sort_by_file_name().into_iter();
         for entry in entries.filter_entry(|entry| !is_cache(entry)) {
             let path = entry?.into_path();
             if let Ok(name) = path.strip_prefix(&root)
                 && path.is_file()
+                && path.extension().is_none_or(|extension| extension != "rs")
             {
                 let name = name.to_string_lossy().replace('\\', "/");
                 list += &format!("({name:?}, include_str!({path:?})),\n");

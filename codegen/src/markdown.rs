@@ -31,17 +31,18 @@ fn is_inert(text: &str) -> bool {
 }
 
 /// Paragraphs. Text that would be read as markup is fenced, which leaves every character as it is.
-pub(crate) fn block(text: &str) -> String {
+pub fn block(text: &str) -> String {
     if is_inert(text) { text.into() } else { fenced("text", text) }
 }
 
-pub(crate) fn fenced(language: &str, text: &str) -> String {
+pub fn fenced(language: &str, text: &str) -> String {
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(3.max(longest_run + 1));
     format!("{fence}{language}\n{text}\n{fence}")
 }
 
 /// The text of a table's cell.
+#[cfg(feature = "emit")]
 pub(crate) fn cell(text: &str) -> String {
     if is_inert(text) && !text.contains(['\n', '|']) {
         return text.into();

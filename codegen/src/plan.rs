@@ -2,14 +2,17 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::io::{self, Read};
-use std::path::Path;
 
-use crate::adopt::ORIGINAL_TOOLS;
-use crate::config::Config;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use dcc_manifest::diagnostic::{Diagnostic, Diagnostics};
+use dcc_manifest::model::Project;
+use dcc_manifest::model::config::Config;
+use dcc_manifest::{paths, read};
+
+use crate::emit::foreign::Dialect;
 use crate::emit::{self, Files, Owner, stamp};
-use crate::model::Project;
-use crate::{paths, scripts, source};
+
+/// Where a hand-written tools.yaml is kept, beside the generated one.
+pub const ORIGINAL_TOOLS: &str = "tools.original.yaml";
 
 /// Enough of a file to hold its stamp, or a script's imports.
 const HEAD_BYTES: u64 = 4096;
@@ -40,7 +43,7 @@ pub fn changes(project: &Project, out: &mut Diagnostics) -> Vec<Change> {
     let files = emit::files(project);
     let mut changes = leftovers(project, &files, out);
     for (path, file) in files {
-        let old = match read(&project.root, &path) {
+        let old = match read::text(&project.root, &path) {
             Ok(_) if file.owner == Owner::User => continue,
             Ok(old) if old == file.text => continue,
             Ok(old) => Some(old),
@@ -58,8 +61,10 @@ pub fn changes(project: &Project, out: &mut Diagnostics) -> Vec<Change> {
             .filter(|old| !old.is_empty())
             .map(|old| stamp::read(old, &path, &project.config.name));
         // What `adopt` has set aside may be replaced.
-        let is_kept =
-            || read(&project.root, &paths::join(paths::parent(&path), ORIGINAL_TOOLS)).ok() == old;
+        let is_kept = || {
+            read::text(&project.root, &paths::join(paths::parent(&path), ORIGINAL_TOOLS)).ok()
+                == old
+        };
         if stamp == Some(None) && !is_kept() {
             let error = Diagnostic::error(
                 "not-generated",
@@ -81,12 +86,7 @@ pub fn changes(project: &Project, out: &mut Diagnostics) -> Vec<Change> {
     for link in links {
         out.ok(paths::check_inside(&project.root, link));
     }
-    scripts::check(project, &changes, out);
     changes
-}
-
-pub fn read(root: &Path, path: &str) -> io::Result<String> {
-    Ok(source::decode(&std::fs::read(root.join(path))?).0)
 }
 
 fn leftovers(project: &Project, files: &Files, out: &mut Diagnostics) -> Vec<Change> {
@@ -118,12 +118,12 @@ fn leftovers(project: &Project, files: &Files, out: &mut Diagnostics) -> Vec<Cha
         {
             continue;
         }
-        let head = source::decode(&head).0;
+        let head = read::decode(&head).0;
         match stamp::read(&head, &path, &config.name) {
             Some(stamp)
                 if !stamp.is_copy && (stamp.is_from_this_project || is_in_our_folder(&path)) =>
             {
-                let Ok(old) = read(root, &path) else { continue };
+                let Ok(old) = read::text(root, &path) else { continue };
                 let is_edited =
                     stamp::read(&old, &path, &config.name).is_none_or(|stamp| !stamp.is_intact);
                 changes.push(Change {
@@ -135,9 +135,7 @@ fn leftovers(project: &Project, files: &Files, out: &mut Diagnostics) -> Vec<Cha
                 });
             }
             Some(_) => drop(foreign.insert(paths::parent(&path).to_owned())),
-            None if config.emit.skills && scripts::is_operation_script(&path, &head) => {
-                scripts.push(path)
-            }
+            None if config.emit.skills && is_operation_script(&path, &head) => scripts.push(path),
             None => {}
         }
     }
@@ -163,4 +161,16 @@ fn leftovers(project: &Project, files: &Files, out: &mut Diagnostics) -> Vec<Cha
         );
     }
     changes
+}
+
+/// Whether a file that starts this way began as one of our stubs.
+fn is_operation_script(path: &str, head: &str) -> bool {
+    let imports_skill =
+        |line: &str| line.starts_with("import _") && line.trim_end().ends_with(" as skill");
+    let is_stub_of = |dialect: &&Dialect| {
+        path.ends_with(dialect.language.extension()) && head.contains(dialect.mark)
+    };
+    !paths::file_name(path).starts_with('_')
+        && ((path.ends_with(".py") && head.lines().any(imports_skill))
+            || Dialect::ALL.iter().any(is_stub_of))
 }

@@ -72,7 +72,7 @@ impl<'a> Operation<'a> {
         if let Some(unknown) =
             settings.iter().find(|setting| !OPTIONS.iter().any(|option| setting.name == option))
         {
-            let hint = dcc_codegen::suggest(&unknown.name.to_string(), OPTIONS);
+            let hint = dcc_contract::hint::suggest(&unknown.name.to_string(), OPTIONS);
             return Err(Error::new_spanned(
                 &unknown.name,
                 format!("an operation has no option `{}`; {hint}", unknown.name),
@@ -161,10 +161,13 @@ impl<'a> Argument<'a> {
                     }
                     other => {
                         let keyword = other.to_lower_camel_case();
-                        if !dcc_codegen::constraint_names().any(|known| known == keyword) {
-                            let hint = dcc_codegen::suggest(
+                        if !dcc_manifest::syntax::keywords::constraint_names()
+                            .any(|known| known == keyword)
+                        {
+                            let hint = dcc_contract::hint::suggest(
                                 other,
-                                dcc_codegen::constraint_names().chain(["default", "rename"]),
+                                dcc_manifest::syntax::keywords::constraint_names()
+                                    .chain(["default", "rename"]),
                             );
                             return Err(Error::new_spanned(
                                 &setting.name,

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use dcc_codegen::Diagnostics;
-use dcc_codegen::config::{Config, find_root};
-use dcc_codegen::model::Manifest;
+use dcc_manifest::diagnostic::Diagnostics;
+use dcc_manifest::model::Manifest;
+use dcc_manifest::model::config::{Config, find_root};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Error, LitStr, Result};

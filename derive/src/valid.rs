@@ -3,8 +3,9 @@
 //! The operation is restated as a manifest one key at a time, so the first key that makes it
 //! invalid is the one at fault.
 
-use dcc_codegen::model::Manifest;
-use dcc_codegen::{Diagnostics, names};
+use dcc_manifest::diagnostic::Diagnostics;
+use dcc_manifest::model::Manifest;
+use dcc_manifest::names;
 use quote::ToTokens;
 use serde_json::{Value, json};
 use syn::{Error, Result, ReturnType};

@@ -3,15 +3,14 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use dcc_codegen::Diagnostics;
-use dcc_codegen::lift::{Lift, Rooted};
-use dcc_codegen::model::Manifest;
+use dcc_manifest::lift::Rooted;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+use crate::draft::Draft;
 use crate::generated::parse;
 use crate::operation::{Declared, to_json, typed};
 use crate::{Context, Error, ErrorCode, Operation};
@@ -19,46 +18,6 @@ use crate::{Context, Error, ErrorCode, Operation};
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a `#[dcc_operation]`")]
 pub trait Annotated {
     fn operation() -> Operation;
-}
-
-/// An annotated function's schemas, before they are checked.
-#[derive(Clone, Debug)]
-pub(crate) struct Draft {
-    key: &'static str,
-    keys: Value,
-    params: Rooted,
-    result: Rooted,
-}
-
-impl Draft {
-    pub fn namespace(&self) -> &'static str {
-        self.key.split_once('.').map_or(self.key, |(namespace, _)| namespace)
-    }
-
-    pub fn add_to(&self, manifest: &mut Lift) {
-        manifest.operation(
-            self.key.rsplit('.').next().unwrap_or_default(),
-            self.keys.clone(),
-            &self.params,
-            &self.result,
-        );
-    }
-
-    /// The rules that only the types' schemas can break.
-    pub fn check(&self) -> Result<dcc_codegen::model::Operation, Error> {
-        let (mut lift, mut out) = (Lift::default(), Diagnostics::default());
-        self.add_to(&mut lift);
-        let manifest =
-            Manifest::from_json(self.key, &lift.into_manifest(self.namespace()), &mut out);
-        manifest.and_then(|mut manifest| manifest.operations.pop()).ok_or_else(|| {
-            let faults: Vec<_> =
-                out.into_sorted().iter().map(|fault| fault.without_place()).collect();
-            Error::new(
-                ErrorCode::Internal,
-                format_args!("{} cannot be declared: {}", self.key, faults.join("; ")),
-            )
-        })
-    }
 }
 
 pub struct Declaration {
@@ -72,7 +31,7 @@ impl Declaration {
     pub fn new(key: &'static str, keys: &str) -> Self {
         let mut keys: Value = parse(keys);
         if keys["hosts"].is_null() {
-            keys["hosts"] = dcc_codegen::host::RUST.into();
+            keys["hosts"] = dcc_templates::host::RUST.into();
         }
         let params = json!({"properties": {}, "required": []});
         Self {

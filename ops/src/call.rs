@@ -8,12 +8,13 @@ use crate::Policy;
 use crate::roots::Roots;
 
 /// How far a handler has come.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Progress {
     /// From 0 to 1.
     pub fraction: f64,
     /// What it is doing.
+    #[serde(default)]
     pub message: String,
 }
 
@@ -84,6 +85,12 @@ impl Call {
     #[must_use]
     pub fn session(self, session: impl Into<String>) -> Self {
         Self { session: Some(session.into()), ..self }
+    }
+
+    /// Takes each relative `path` against this folder, and not the working folder.
+    #[must_use]
+    pub fn relative_to(self, folder: impl Into<PathBuf>) -> Self {
+        Self { base: Base::Folder(Some(folder.into())), ..self }
     }
 
     /// Hears the handler's progress, on the handler's thread.

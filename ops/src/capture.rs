@@ -3,7 +3,6 @@
 use base64::Engine;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::{Error, ErrorCode};
 
@@ -139,8 +138,7 @@ impl<'a> Frame<'a> {
             Target::SceneViewer => ("scene_viewer", None),
             Target::Crop(crop) => ("crop", Some(self.inside(crop)?)),
         };
-        let sha256: String =
-            Sha256::digest(self.image).iter().map(|byte| format!("{byte:02x}")).collect();
+        let sha256 = dcc_contract::sha256(self.image);
         let unchanged =
             unchanged_if_hash.map(digest_in).transpose()?.is_some_and(|theirs| theirs == sha256);
         Ok(Response {

@@ -3,10 +3,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use dcc_codegen::contract::{Contract, Effect};
-use serde_json::Value;
+use dcc_contract::{Contract, Effect};
 
-use crate::{Bridge, Call, Error, ErrorCode, Policy, Progress};
+use crate::{Call, Error, ErrorCode, Policy, Progress};
 
 /// The handler's side of a call. The default one, for calling a handler directly, is never
 /// cancelled and reports to no one.
@@ -28,9 +27,9 @@ use crate::{Bridge, Call, Error, ErrorCode, Policy, Progress};
 pub struct Context {
     pub(crate) call: Call,
     /// When the call began, and how long it may take.
-    time: Option<(Instant, Duration)>,
+    pub(crate) time: Option<(Instant, Duration)>,
     /// The effect of the operation that is running.
-    effect: Option<Effect>,
+    pub(crate) effect: Option<Effect>,
 }
 
 /// For calling a handler directly, with a call's approval, session and cancellation.
@@ -95,43 +94,5 @@ impl Context {
         } else {
             Ok(())
         }
-    }
-
-    /// Calls an operation in a running host, with this call's approval, session and remaining time.
-    ///
-    /// Its effect has to be within the handler's own, in the order `read`, `scene`, `file`,
-    /// `external`, `raw`. The operations are the standard catalog's and those of the program's
-    /// project. For many calls, [open a `Bridge`](Bridge::open) once and use its typed methods.
-    ///
-    /// ```no_run
-    /// use dcc_ops::{Context, Error, Value, dcc_operation, json};
-    ///
-    /// /// Count what the open scene holds.
-    /// #[dcc_operation(key = "audit.open_scene", effect = "read")]
-    /// fn open_scene(context: &Context) -> Result<Value, Error> {
-    ///     context.call_host("blender", "scene.stats", json!({}))
-    /// }
-    /// ```
-    pub fn call_host(&self, host: &str, key: &str, params: Value) -> Result<Value, Error> {
-        self.call_through(&Bridge::open(host, self.call.project.as_deref())?, key, params)
-    }
-
-    pub(crate) fn call_through(
-        &self,
-        bridge: &Bridge,
-        key: &str,
-        params: Value,
-    ) -> Result<Value, Error> {
-        let wanted = bridge.registry.find(key)?.contract.effect;
-        if let Some(own) = self.effect.filter(|own| wanted > *own && !own.is_raw()) {
-            let message = format_args!(
-                "{key} has the effect `{}`, and the handler that calls it declares only `{}`",
-                wanted.name(),
-                own.name()
-            );
-            return Err(Error::new(ErrorCode::ApprovalRequired, message));
-        }
-        let timeout = self.time.map(|_| self.time_left()).or(self.call.timeout);
-        bridge.call(key, params, &Call { timeout, is_lenient: false, ..self.call.clone() })
     }
 }

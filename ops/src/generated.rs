@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use dcc_codegen::contract::{Conform, Contract, Paths, Types};
+use dcc_contract::{Conform, Contract, Paths, Types};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;

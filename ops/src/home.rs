@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::{env, fs, io};
 
-use dcc_codegen::contract::short_hash;
+use dcc_contract::short_hash;
 
 /// Keeps a program that is started for a private host away from the user's own sessions.
 pub(crate) const SESSIONS_VARIABLE: &str = "DCC_SKILLS_SESSIONS";
 
+/// `DCC_SKILLS_HOME`, or else the system's place for an application's data.
 pub fn folder() -> PathBuf {
     let given = env::var_os("DCC_SKILLS_HOME")
         .filter(|path| !path.is_empty())
@@ -15,6 +16,7 @@ pub fn folder() -> PathBuf {
     given.unwrap_or_else(|| dirs::data_local_dir().unwrap_or_else(env::temp_dir).join("dcc-skills"))
 }
 
+/// The folder of session files.
 pub fn sessions() -> PathBuf {
     let given = env::var_os(SESSIONS_VARIABLE).filter(|path| !path.is_empty());
     given.map_or_else(|| folder().join("sessions"), PathBuf::from)

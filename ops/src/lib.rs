@@ -31,31 +31,28 @@ extern crate self as dcc_ops;
 
 #[doc(hidden)]
 mod annotated;
-#[doc(hidden)]
 mod bridge;
 mod call;
 pub mod capture;
-#[doc(hidden)]
-mod catalog;
+pub mod catalog;
 mod context;
+mod draft;
 mod error;
-#[cfg(feature = "files")]
-#[doc(hidden)]
-mod files;
 #[doc(hidden)]
 mod generated;
-#[doc(hidden)]
-mod home;
+pub mod home;
 mod operation;
 mod outline;
 mod policy;
-mod program;
+pub mod program;
+pub mod provider;
 mod registry;
 mod roots;
 mod scene_stats;
+mod sessions;
 #[cfg(feature = "sidecar")]
-#[doc(hidden)]
-mod sidecar;
+pub mod sidecar;
+pub mod wire;
 
 pub use bridge::Bridge;
 pub use call::{Call, Progress};
@@ -120,6 +117,7 @@ pub use program::main;
 pub use registry::Registry;
 pub use scene_stats::SceneStats;
 pub use serde_json::{Value, json};
+pub use sessions::{LiveSession, Session, Sessions};
 
 /// For generated code.
 #[doc(hidden)]
@@ -128,30 +126,4 @@ pub mod __private {
 
     pub use crate::annotated::{Annotated, Declaration, IsPlain, IsResult, block_on};
     pub use crate::generated::{Forms, Skill, forward, parse};
-}
-
-/// For the `dcc-skills` command, which pins this crate's exact version.
-#[doc(hidden)]
-pub mod __cli {
-    pub use crate::bridge::{Client, MAX_FRAME_BYTES, PROTOCOL, Session, find_host, registry};
-    pub use crate::catalog::{
-        load as load_project, project as standard_project, root as standard_root, standard,
-    };
-    #[cfg(feature = "files")]
-    pub use crate::files::operations as files;
-    pub use crate::home::{folder as home_folder, sessions as sessions_folder, unpack};
-    pub use crate::program::{CallArgs, manifest};
-    #[cfg(feature = "sidecar")]
-    pub use crate::sidecar::{Offer, ServeArgs, new_token, root_folder};
-
-    /// A call whose relative paths are under this folder.
-    pub fn call_in(folder: &std::path::Path) -> crate::Call {
-        crate::Call { base: crate::call::Base::Folder(Some(folder.into())), ..crate::Call::new() }
-    }
-
-    pub fn contracts(
-        registry: &crate::Registry,
-    ) -> impl Iterator<Item = &dcc_codegen::contract::Contract> {
-        registry.entries().map(|entry| &*entry.contract)
-    }
 }

@@ -1,12 +1,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use dcc_codegen::contract::Contract;
+use dcc_contract::Contract;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::annotated::Draft;
+use crate::draft::Draft;
 use crate::{Context, Error, ErrorCode};
 
 pub(crate) type Handler = Arc<dyn Fn(Value, &Context) -> Result<Value, Error> + Send + Sync>;

@@ -1,6 +1,6 @@
-use dcc_codegen::contract::{Contract, Effect};
+use dcc_contract::{Contract, Effect};
 
-use crate::{Call, Error, ErrorCode};
+use crate::{Error, ErrorCode};
 
 const MUTATION: &str = "ALLOW_MUTATION";
 const RAW_EXECUTION: &str = "ALLOW_RAW_EXECUTION";
@@ -54,16 +54,20 @@ impl Policy {
         })
     }
 
-    pub(crate) fn admit(self, contract: &Contract, call: &Call) -> Result<(), Error> {
-        let (approved, approval) =
-            (call.approved, call.approval_hint.unwrap_or("`approved: true` on the call"));
+    /// `hint` is how this caller approves a call, if not with an argument.
+    pub(crate) fn admit(
+        self,
+        contract: &Contract,
+        approved: bool,
+        hint: Option<&str>,
+    ) -> Result<(), Error> {
+        let approval = hint.unwrap_or("`approved: true` on the call");
         let changes = contract.effect != Effect::Read;
         let switch = |name| format!("{}{name}=1 in the environment", PREFIXES[0]);
         let missing = [
             (changes && !approved).then(|| approval.to_owned()),
             // On a command line, approval turns the mutation switch on too, so only it is asked for.
-            (changes && !self.mutation && (approved || call.approval_hint.is_none()))
-                .then(|| switch(MUTATION)),
+            (changes && !self.mutation && (approved || hint.is_none())).then(|| switch(MUTATION)),
             (contract.effect.is_raw() && !self.raw_execution).then(|| switch(RAW_EXECUTION)),
         ];
         let missing: Vec<_> = missing.into_iter().flatten().collect();

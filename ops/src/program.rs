@@ -8,12 +8,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Parser;
-use dcc_codegen::crates::{CrateManifest, FORMAT_VERSION};
-use dcc_codegen::lift::Lift;
+use dcc_manifest::lift::Lift;
+use dcc_manifest::model::crates::{CrateManifest, FORMAT_VERSION};
 use serde_json::{Value, json};
 use stdio_override::StdoutOverride;
 
+use crate::provider::child::PROGRESS_MARK;
 use crate::roots::{self, Roots};
+use crate::wire::Refusal;
 use crate::{Call, Error, ErrorCode, Operation, Registry};
 
 /// Runs this program's DCC operations.
@@ -69,9 +71,6 @@ pub struct CallArgs {
     supervised: bool,
 }
 
-/// Begins a line of progress from a supervised call.
-pub(crate) const PROGRESS_MARK: &str = "progress ";
-
 fn seconds(text: &str) -> Result<Duration, String> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration.filter(|duration| !duration.is_zero()).ok_or("it has to be a number above zero".into())
@@ -101,12 +100,12 @@ pub fn main(operations: impl IntoIterator<Item = Operation>) -> ExitCode {
         let here = std::env::current_dir()?;
         let project = project
             .map(|given| here.join(given))
-            .or_else(|| dcc_codegen::config::find_root(&here).map(PathBuf::from));
+            .or_else(|| dcc_manifest::model::config::find_root(&here).map(PathBuf::from));
         match command {
             #[cfg(feature = "sidecar")]
-            Command::Serve(args) => args
-                .serve(crate::sidecar::Offer::Program(registry), project)
-                .map(|()| ExitCode::SUCCESS),
+            Command::Serve(args) => {
+                args.serve(Box::new(registry), project, None).map(|()| ExitCode::SUCCESS)
+            }
             Command::Manifest => writeln!(io::stdout(), "{:#}", json!(manifest(&registry)?))
                 .map(|()| ExitCode::SUCCESS)
                 .map_err(Error::from),
@@ -132,7 +131,7 @@ pub fn manifest(registry: &Registry) -> io::Result<CrateManifest> {
     for entry in registry.entries() {
         match &entry.draft {
             Some(draft) => draft.add_to(by_namespace.entry(draft.namespace()).or_default()),
-            None if entry.host.id == dcc_codegen::host::RUST => {
+            None if entry.host.id == dcc_templates::host::RUST => {
                 implements.push(entry.contract.key.clone())
             }
             None => {}
@@ -174,7 +173,7 @@ impl CallArgs {
         match (&outcome, as_json) {
             (Ok(result), true) => writeln!(stdout, "{result}")?,
             (Ok(result), false) => writeln!(stdout, "{result:#}")?,
-            (Err(error), true) => writeln!(stdout, "{}", json!({"error": error}))?,
+            (Err(error), true) => writeln!(stdout, "{}", json!(Refusal { error: error.clone() }))?,
             (Err(error), false) => eprintln!("error[{}]: {error}", error.code()),
         }
         // A handler that timed out may still print.

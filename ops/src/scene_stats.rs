@@ -68,8 +68,8 @@ impl schemars::JsonSchema for SceneStats {
     }
 
     fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        let mut schema = dcc_codegen::scene_stats_schema();
-        schema[dcc_codegen::lift::BUILT_IN_MARK] = "SceneStats".into();
+        let mut schema = dcc_manifest::lower::schemas::scene_stats();
+        schema[dcc_manifest::lift::BUILT_IN_MARK] = "SceneStats".into();
         schema.try_into().unwrap_or_default()
     }
 }

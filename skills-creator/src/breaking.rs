@@ -1,13 +1,11 @@
 //! `dcc-skills breaking`.
 
-use std::path::Path;
-
-use anyhow::{Context, Result, bail};
-use dcc_codegen::Diagnostics;
-use dcc_codegen::breaking::{self, Change, Surface};
+use anyhow::Result;
+use dcc_lint::breaking::Change;
+use dcc_studio::project::breaking::compare;
 use serde_json::{Value, json};
 
-use crate::{Global, Outcome, git, report};
+use crate::{Global, Outcome, report};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,18 +18,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
-    let root = dunce::canonicalize(global.folder()?).context("cannot read the project's folder")?;
-    let scratch = tempfile::tempdir()?;
-    let old = match git::tree(&root, &args.against) {
-        Ok(tree) => git::copy_sources(&root, &tree, scratch.path())?,
-        Err(_) if Path::new(&args.against).is_dir() => dunce::canonicalize(&args.against)?,
-        Err(why) => bail!("`{}` is not a folder, and {why:#}", args.against),
-    };
-    let (old, new) = (read(&old, &root, &args.against)?, read(&root, &old, "this tree")?);
-    if old.is_empty() && new.is_empty() {
-        bail!("there is no SKILL.md and no project under {}", root.display());
-    }
-    let changes = breaking::compare(&old, &new);
+    let changes = compare(&global.folder()?, &args.against)?;
+    let (is_new, changes) = (changes.is_none(), changes.unwrap_or_default());
     let names = |change: &Change, name: &String| change.key == *name || change.tools.contains(name);
     let is_allowed = |change: &&Change| args.allow.iter().any(|name| names(change, name));
     let (allowed, breaks): (Vec<_>, Vec<_>) = changes.iter().partition(is_allowed);
@@ -49,12 +37,14 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         };
         report::json(&json!({"findings": described(&breaks), "allowed": described(&allowed)}));
     } else {
-        breaks.iter().for_each(|change| anstream::println!("{}\n", change.diagnostic.render()));
+        breaks
+            .iter()
+            .for_each(|change| anstream::println!("{}\n", report::render(&change.diagnostic)));
         allowed
             .iter()
             .for_each(|change| anstream::println!("allowed  {}", change.diagnostic.message));
         match breaks.len() {
-            0 if old.is_empty() => {
+            0 if is_new => {
                 anstream::println!("{} has no operations to break.", args.against)
             }
             0 => anstream::println!("Nothing breaks a caller of {}.", args.against),
@@ -65,13 +55,4 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         }
     }
     Ok(Outcome::clean_if(breaks.is_empty()))
-}
-
-fn read(root: &Path, other: &Path, name: &str) -> Result<Surface> {
-    let mut out = Diagnostics::default();
-    let surface = Surface::read(root, other, &dcc_ops::__cli::standard(), &mut out);
-    if surface.is_none() {
-        report::diagnostics(&out.into_sorted());
-    }
-    surface.with_context(|| format!("{name} has errors, so nothing was compared"))
 }

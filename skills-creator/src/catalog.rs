@@ -1,7 +1,8 @@
 //! `dcc-skills catalog`.
 
 use anyhow::Result;
-use dcc_ops::__cli as ops;
+use dcc_ops::{Sessions, catalog};
+use dcc_studio::providers;
 use serde_json::{Value, json};
 
 use crate::{Global, Outcome, report};
@@ -16,25 +17,26 @@ pub struct Args {
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let project = global.any_project()?;
     let hosts = match &args.host {
-        Some(name) => vec![ops::find_host(name, project.as_ref())?],
+        Some(name) => vec![catalog::find_host(name, project.as_ref())?],
         None => project
             .as_ref()
-            .unwrap_or_else(|| ops::standard_project())
+            .unwrap_or_else(|| catalog::project())
             .config
             .hosts
             .iter()
             .cloned()
             .collect(),
     };
+    let root = project.as_ref().map(|project| &*project.root);
     let registries = hosts
         .iter()
-        .map(|host| Ok((host, crate::hosts::registry(host, project.as_ref())?)))
+        .map(|host| {
+            Ok((host, providers::of(host, root).registry(project.as_ref(), &Sessions::of(host))?))
+        })
         .collect::<Result<Vec<_>>>()?;
     let rows: Vec<_> = registries
         .iter()
-        .flat_map(|(host, registry)| {
-            ops::contracts(registry).map(move |contract| (*host, contract))
-        })
+        .flat_map(|(host, registry)| registry.contracts().map(move |contract| (*host, contract)))
         .collect();
 
     if global.json {
@@ -42,7 +44,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
             json!({
                 "host": host.id,
                 "key": contract.key,
-                "tool": contract.tool_name(host),
+                "tool": contract.tool_name(&host.tool_prefix()),
                 "effect": contract.effect,
                 "description": contract.full_description(),
                 "input_schema": contract.input_schema(),

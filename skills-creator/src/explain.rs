@@ -1,7 +1,8 @@
 //! `dcc-skills explain`.
 
 use anyhow::Result;
-use dcc_codegen::check::rules::{self, Rule};
+use dcc_lint::check::rules;
+use dcc_lint::check::rules::Rule;
 use serde_json::{Value, json};
 
 use crate::{Global, Outcome, report};

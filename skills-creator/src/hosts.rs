@@ -1,17 +1,18 @@
 //! `dcc-skills sessions`, `call` and `serve`.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::Result;
-use dcc_codegen::host::{CREATOR, Host, KNOWLEDGE};
-use dcc_codegen::model::Project;
-use dcc_ops::__cli::{self as ops, Client, Offer, Session};
-use dcc_ops::{Call, Registry};
-use serde_json::{Value, json};
+use clap::builder::ArgPredicate;
+use dcc_ops::catalog::{self, Host};
+use dcc_ops::program::CallArgs;
+use dcc_ops::sidecar::ServeArgs;
+use dcc_ops::{Call, LiveSession, Session, Sessions, home};
+use dcc_studio::providers;
+use dcc_templates::host::CREATOR;
+use serde_json::json;
 
-use crate::{Global, Outcome, creator, knowledge, report};
+use crate::{Global, Outcome, report};
 
 #[derive(clap::Args)]
 pub struct SessionsArgs {
@@ -30,67 +31,58 @@ pub struct ForHost<T: clap::Args> {
     own: T,
 }
 
+/// The creator skill's scripts call us as they would any Rust program: with a contract, and no host.
+pub fn host_of_forwarded_calls(host: clap::Arg) -> clap::Arg {
+    host.required(false).required_unless_present("contract").default_value_if(
+        "contract",
+        ArgPredicate::IsPresent,
+        CREATOR,
+    )
+}
+
 pub fn sessions(args: &SessionsArgs, global: &Global) -> Result<Outcome> {
-    let folder = ops::sessions_folder();
     let hosts: BTreeSet<_> = match &args.host {
-        Some(name) => {
-            [ops::find_host(name, global.any_project()?.as_ref())?.id.into_owned()].into()
-        }
-        None => Session::announced(&folder).into_iter().map(|session| session.host).collect(),
+        Some(name) => [catalog::find_host(name, global.any_project()?.as_ref())?.id.into()].into(),
+        None => Session::announced(&home::sessions()).into_iter().map(|it| it.host).collect(),
     };
-    let live = live(&hosts);
+    let live = Vec::from_iter(hosts.iter().flat_map(|id| Sessions::of(&Host::declared(id)).live()));
     if global.json {
         report::json(&json!({"sessions": live}));
     } else if live.is_empty() {
-        anstream::println!("No host is running. `dcc-skills launch --host blender` starts one.");
+        let host = &Host::default_one().id;
+        anstream::println!("No host is running. `dcc-skills launch --host {host}` starts one.");
     } else {
-        let cell = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
-        let rows = live.iter().map(|session| {
-            ["id", "host", "version", "gui", "pid", "port", "state"]
-                .map(|field| cell(&session[field]))
-                .into()
+        let rows = live.into_iter().map(|LiveSession { session, state, .. }| {
+            let Session { id, host, version, gui, pid, port, .. } = session;
+            vec![
+                id,
+                host,
+                version,
+                gui.to_string(),
+                pid.to_string(),
+                port.to_string(),
+                state.into(),
+            ]
         });
         report::table(&["ID", "HOST", "VERSION", "GUI", "PID", "PORT", "STATE"], rows);
     }
     Ok(Outcome::Clean)
 }
 
-/// The sessions of these hosts that answer.
-pub fn live(hosts: &BTreeSet<String>) -> Vec<Value> {
-    let of = |host: &String| Client::new(&Host::declared(host), ops::sessions_folder()).live();
-    hosts.iter().flat_map(of).collect()
-}
-
-/// What a host offers if its operations are this program's own functions.
-fn own_registry(host: &Host, root: Option<PathBuf>) -> Result<Option<Registry>> {
-    Ok(match &*host.id {
-        KNOWLEDGE => Some(knowledge::registry(root)?),
-        CREATOR => Some(creator::registry()?),
-        _ => None,
-    })
-}
-
-/// What a host offers, in the sessions that the user can see.
-pub fn registry(host: &Host, project: Option<&Project>) -> Result<Registry> {
-    if let Some(own) = own_registry(host, project.map(|project| project.root.clone()))? {
-        return Ok(own);
-    }
-    Ok(ops::registry(host, project, &Arc::new(Client::new(host, ops::sessions_folder()))))
-}
-
-pub fn call(args: ForHost<ops::CallArgs>, global: &Global) -> Result<Outcome> {
-    // A project with errors is what `skills.check` is for.
-    let is_creator = ops::find_host(&args.host, None).is_ok_and(|host| host.id == CREATOR);
-    let project = if is_creator { None } else { global.any_project()? };
-    let registry = registry(&ops::find_host(&args.host, project.as_ref())?, project.as_ref())?;
+pub fn call(args: ForHost<CallArgs>, global: &Global) -> Result<Outcome> {
+    let host = global.host_to_start(&args.host, false)?.0;
+    let provider = providers::of(&host, global.any_root()?.as_deref());
+    let project = if provider.follows_project() { global.any_project()? } else { None };
+    let registry = provider.registry(project.as_ref(), &Sessions::of(&host))?;
     Ok(Outcome::clean_if(args.own.answer(registry, Call::new(), global.json)?))
 }
 
-pub fn serve(args: ForHost<ops::ServeArgs>, global: &Global) -> Result<Outcome> {
-    let root = global.any_root()?;
-    let own =
-        ops::find_host(&args.host, None).map_or(Ok(None), |host| own_registry(&host, root.clone()));
-    let offer = own?.map_or(Offer::Host(args.host, dcc_codegen::index::functions), Offer::Program);
-    args.own.serve(offer, root)?;
+pub fn serve(args: ForHost<ServeArgs>, global: &Global) -> Result<Outcome> {
+    let (host, root) = (global.host_to_start(&args.host, false)?.0, global.any_root()?);
+    args.own.serve(
+        providers::of(&host, root.as_deref()),
+        root,
+        Some(dcc_lint::index::functions),
+    )?;
     Ok(Outcome::Clean)
 }

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use dcc_ops::__cli::files;
-use dcc_ops::{Call, Error, Registry};
+use dcc_ops::provider::Files;
 use serde_json::{Value, json};
 
 use crate::{Global, Outcome, report};
@@ -17,17 +16,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
-    let registry = Registry::new(files::all())?;
-    let inspect = |path: &Path| -> Result<Value, Error> {
-        registry.call(
-            &files::key_for(path)?,
-            json!({"file_path": path.to_string_lossy()}),
-            &Call::new(),
-        )
-    };
     let (mut rows, mut failures) = (Vec::new(), 0);
     for path in &args.files {
-        let outcome = inspect(path);
+        let outcome = Files::inspect(path).map(|stats| json!(stats));
         failures += usize::from(outcome.is_err());
         match (outcome, global.json) {
             (Ok(stats), true) => anstream::println!("{stats}"),

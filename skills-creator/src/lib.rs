@@ -1,41 +1,34 @@
-//! The `dcc-skills` command: arguments, printing, and writing to disk.
+//! The `dcc-skills` command: it parses arguments, and prints.
 //!
 //! It is a library only so that the end-to-end tests can build it. It has no Rust API.
 
 mod adopt;
 mod breaking;
-mod bundle;
-mod cargo;
 mod catalog;
 mod check;
 mod completions;
 mod config;
-mod creator;
-mod disk;
 mod doctor;
 mod explain;
 mod generate;
-mod git;
+mod global;
 mod hosts;
 mod init;
 mod inspect;
 mod install;
-mod knowledge;
 mod launch;
 mod new;
 mod report;
 mod test;
 mod verify;
-mod watch;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow, bail};
 use clap::{Parser, Subcommand, ValueEnum};
-use dcc_codegen::config::{Config, PROJECT_FILES, find_root};
-use dcc_codegen::host::Host;
-use dcc_codegen::model::Project;
+use dcc_studio::project::Faults;
+use dcc_studio::providers::creator::skill_folder;
+
+use self::global::Global;
 
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
 
@@ -51,16 +44,6 @@ struct Cli {
     command: Command,
     #[command(flatten)]
     global: Global,
-}
-
-#[derive(clap::Args)]
-struct Global {
-    /// The project's folder [default: the nearest one upward with a dcc-skills.yaml]
-    #[arg(long, global = true, value_name = "DIR")]
-    project: Option<PathBuf>,
-    /// Print the result as JSON
-    #[arg(long, global = true)]
-    json: bool,
 }
 
 #[derive(Subcommand)]
@@ -92,10 +75,10 @@ enum Command {
     /// List the running hosts
     Sessions(hosts::SessionsArgs),
     /// Run one operation
-    #[command(mut_arg("host", creator::host_of_forwarded_calls))]
-    Call(hosts::ForHost<dcc_ops::__cli::CallArgs>),
+    #[command(mut_arg("host", hosts::host_of_forwarded_calls))]
+    Call(hosts::ForHost<dcc_ops::program::CallArgs>),
     /// Offer a host's operations to MCP clients
-    Serve(hosts::ForHost<dcc_ops::__cli::ServeArgs>),
+    Serve(hosts::ForHost<dcc_ops::sidecar::ServeArgs>),
     /// Set up MCP clients
     #[command(subcommand)]
     Config(config::Command),
@@ -110,6 +93,8 @@ enum Command {
     },
     /// Print a folder for DCC_MCP_SKILL_PATHS that offers `new` and `check` as a skill
     Skill,
+    /// Print the folder of a host's bridge, to start it by hand
+    Bridge(launch::BridgeArgs),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -135,47 +120,6 @@ impl Outcome {
     }
 }
 
-impl Global {
-    /// The folder that the user means, whether or not it holds a project yet.
-    fn folder(&self) -> Result<PathBuf> {
-        if let Some(given) = &self.project {
-            return Ok(std::path::absolute(given)?);
-        }
-        let here = std::env::current_dir().context("cannot find the working folder")?;
-        Ok(find_root(&here).unwrap_or(&here).to_owned())
-    }
-
-    /// For the commands that also work outside a project.
-    fn any_root(&self) -> Result<Option<PathBuf>> {
-        if self.project.is_some() { self.root().map(Some) } else { Ok(self.root().ok()) }
-    }
-
-    fn any_project(&self) -> Result<Option<Project>> {
-        let load = |root: PathBuf| {
-            report::load(&root, false)
-                .ok_or_else(|| anyhow!("the project in {} has errors", root.display()))
-        };
-        self.any_root()?.map(load).transpose()
-    }
-
-    fn root(&self) -> Result<PathBuf> {
-        let folder = self.folder()?;
-        if find_root(&folder) != Some(&folder) {
-            let above = if self.project.is_some() { "" } else { " or above it" };
-            bail!(
-                "there is no {} in {}{above}; `dcc-skills new NAME` starts a project",
-                PROJECT_FILES[0],
-                folder.display()
-            );
-        }
-        Ok(folder)
-    }
-}
-
-fn host_in<'a>(config: &'a Config, name: &str) -> Result<&'a Host> {
-    config.hosts.find(name).map_err(|hint| anyhow!("`{name}` is not a host: {hint}"))
-}
-
 #[doc(hidden)]
 pub fn main() -> ExitCode {
     let Cli { command, global } = Cli::parse();
@@ -195,23 +139,30 @@ pub fn main() -> ExitCode {
         Command::Sessions(args) => hosts::sessions(&args, &global),
         Command::Call(args) => hosts::call(args, &global),
         Command::Serve(args) => hosts::serve(args, &global),
-        Command::Config(command) => config::run(&command, &global),
+        Command::Config(command) => config::run(command, &global),
         Command::Inspect(args) => inspect::run(&args, &global),
         Command::Verify(args) => verify::run(&args, &global),
         Command::Schema { of } => {
             report::json(&match of {
-                SchemaOf::Manifest => dcc_codegen::manifest_schema(),
-                SchemaOf::Project => dcc_codegen::project_schema(),
+                SchemaOf::Manifest => dcc_manifest::syntax::schema::manifest_schema(),
+                SchemaOf::Project => dcc_manifest::syntax::schema::project_schema(),
             });
             Ok(Outcome::Clean)
         }
-        Command::Skill => creator::print_folder(&global),
+        Command::Skill => skill_folder().map(|folder| {
+            report::folder(&folder, global.json);
+            Outcome::Clean
+        }),
+        Command::Bridge(args) => launch::print_bridge(&args, &global),
         Command::Completions { shell } => Ok(completions::run(shell)),
     };
     match outcome {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),
         Err(error) => {
+            error
+                .downcast_ref()
+                .inspect(|faults: &&Faults| report::diagnostics(&faults.diagnostics));
             anstream::eprintln!("error: {error:#}");
             ExitCode::from(2)
         }

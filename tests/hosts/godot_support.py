@@ -10,10 +10,11 @@ import shutil
 import subprocess
 import time
 
+import built
 import support
 
 GODOT = os.environ.get("DCC_SKILLS_GODOT", "godot")
-TEMPLATES = support.ROOT / "templates" / "godot"
+BRIDGE = built.bridge("godot")
 MANIFEST = """
 name: trial
 description: Bodies that tests write.
@@ -118,13 +119,13 @@ def started(client, *arguments, cwd):
 
 
 def headless(client, cwd):
-    return started(client, "--script", TEMPLATES / "bridge" / "start.gd", cwd=cwd)
+    return started(client, "--script", BRIDGE / "start.gd", cwd=cwd)
 
 
 def editor(client, settings=""):
     """Open the editor on the client's folder `game`, with the plug-in enabled."""
     game = client.folder / "game"
-    shutil.copytree(TEMPLATES / "bridge" / "addons", game / "addons")
+    shutil.copytree(BRIDGE / "addons", game / "addons")
     (game / "project.godot").write_text(
         f"config_version=5\n{settings}[editor_plugins]\n"
         'enabled=PackedStringArray("res://addons/dcc_skills/plugin.cfg")\n'
@@ -140,7 +141,7 @@ def export_samples(folder):
 def run_in_blender(name, folder):
     """Run a script of tests/blender that writes to a folder."""
     blender = shutil.which(os.environ.get("DCC_SKILLS_BLENDER", "blender"))
-    script = support.ROOT / "tests" / "blender" / name
+    script = support.ROOT / "tests" / "hosts" / "blender" / name
     flags = ["-b", "--factory-startup", "--python-exit-code", "1"]
     # Debian's Blender takes the first Python on PATH for its own.
     path = os.pathsep.join([os.path.dirname(blender), os.environ["PATH"]])

@@ -9,14 +9,11 @@ import itertools
 import json
 import os
 import subprocess
-import sys
 from pathlib import Path
 
 import support
-from mcp.client.stdio import StdioServerParameters, stdio_client
-
-sys.path.append(str(support.ROOT / "tests" / "sidecar"))
 from clients import HANDSHAKE, Agent, error_of, value_of
+from mcp.client.stdio import StdioServerParameters, stdio_client
 from waiting import until
 
 __all__ = ["STAND_IN", "Desk", "error_of", "node", "until", "value_of"]

@@ -12,8 +12,10 @@ import sys
 import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-CATALOG = ROOT / "ops" / "catalog"
+import built
+
+ROOT = built.ROOT
+CATALOG = built.catalog()
 STAND_INS = Path(__file__).resolve().parent / "stand_ins"
 SHARED = STAND_INS / "_shared"
 # Only a failing test waits this long.
@@ -127,7 +129,8 @@ class Client:
     def examples(self):
         """Run the catalog's examples, and give the keys of those that passed."""
         flags = ["--live", "--strict", "--json", "--python", sys.executable]
-        done = self.cli("test", "--host", self.host, "--project", CATALOG, *flags)
+        source = ROOT / "ops" / "catalog"
+        done = self.cli("test", "--host", self.host, "--project", source, *flags)
         assert done.stdout, done.stderr
         tests = json.loads(done.stdout)["tests"]
         bad = [test for test in tests if test["outcome"] not in ("passed", "skipped")]

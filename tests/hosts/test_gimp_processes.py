@@ -10,6 +10,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import built
 import pytest
 import support
 
@@ -71,7 +72,7 @@ def test_a_signal_to_one_process_ends_them_all(gimp, target, number):
 
 
 def test_the_plug_in_ends_with_a_gimp_that_no_launcher_started(gimp):
-    start = support.ROOT / "templates" / "python" / "bridge" / "start.py"
+    start = built.bridge("gimp") / "start.py"
     code = f"import runpy; runpy.run_path({str(start)!r}, run_name='__main__')"
     command = ["gimp-console", "--batch-interpreter=python-fu-eval", "--batch", code]
     core = subprocess.Popen(command, env={**gimp.env, "DCC_SKILLS_BRIDGE_HOST": "gimp"})

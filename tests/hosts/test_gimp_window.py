@@ -8,10 +8,11 @@ import shutil
 import subprocess
 import time
 
+import built
 import pytest
 import support
 
-BRIDGE = support.ROOT / "templates" / "python" / "bridge"
+BRIDGE = built.bridge("gimp")
 # GIMP quits when this ends.
 QUIT_LATER = "import os, time\nwhile not os.path.exists('quit'): time.sleep(0.05)"
 

@@ -6,12 +6,13 @@ import re
 import shutil
 import subprocess
 
+import built
 import godot_support
 import pytest
 import support
-from godot_support import GODOT, TEMPLATES
+from godot_support import BRIDGE, GODOT
 
-OWN = [*TEMPLATES.rglob("*.gd"), *support.CATALOG.rglob("*.gd")]
+OWN = [*BRIDGE.rglob("*.gd"), *support.CATALOG.rglob("*.gd")]
 # These are matters of taste, which Godot too leaves off.
 ALLOWED = {"inferred_declaration", "return_value_discarded", "unsafe_cast"}
 LIST_WARNINGS = """extends SceneTree
@@ -61,7 +62,7 @@ def strict(tmp_path_factory):
 def sample(tmp_path_factory):
     """A client whose folder holds the sample manifests and a verifier, generated for Godot."""
     client = support.Client("godot", tmp_path_factory.mktemp("sample"))
-    shutil.copytree(support.ROOT / "tests" / "sample" / "ops", client.folder / "ops")
+    shutil.copytree(built.FIXTURES / "sample" / "ops", client.folder / "ops")
     for manifest in (client.folder / "ops").iterdir():
         text = re.sub(r"(?m)^hosts: .*", "hosts: [godot]", manifest.read_text("utf-8"))
         manifest.write_text(re.sub(r"(?m)^ +hosts: .*\n", "", text), "utf-8")

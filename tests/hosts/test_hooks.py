@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 
+import built
 import pytest
 import support
 
@@ -127,7 +128,7 @@ def test_the_launchers_bridge_is_left_alone(host, tmp_path):
     untouched = "assert 'dcc_skills_bridge' not in sys.modules"
     before = f"{window}\n{made.loading()}\n{untouched}"
     assert made.assert_no_session(before, DCC_SKILLS_BRIDGE_HOST=host) == ""
-    other = str(support.ROOT / "templates" / "python" / "bridge")
+    other = str(built.bridge("files"))
     imported = f"import sys\nsys.path.append({other!r})\nimport dcc_skills_bridge"
     imported += "\nsys.path.pop()"
     assert made.assert_no_session(f"{window}\n{imported}\n{made.loading()}") == ""

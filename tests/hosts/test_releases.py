@@ -14,7 +14,7 @@ import tarfile
 import pytest
 import support
 
-ARCHIVES = sorted((support.ROOT / "tests" / "releases").glob("*.tar.xz"))
+ARCHIVES = sorted((support.ROOT / "tests/fixtures/releases").glob("*.tar.xz"))
 
 
 @pytest.fixture(params=ARCHIVES, ids=lambda path: path.name.split(".")[0])

@@ -13,10 +13,10 @@ import support
 import yaml
 from support import files
 
-sys.path += [str(support.CATALOG / "lib"), str(support.ROOT / "templates" / "python")]
+sys.path.append(str(support.CATALOG / "lib"))
 shapes = importlib.import_module("dcc_skills_common.shapes")
-damage = importlib.import_module("runtime.damage")
-tally = importlib.import_module("runtime.tally")
+damage = importlib.import_module("dcc_skills_runtime.damage")
+tally = importlib.import_module("dcc_skills_runtime.tally")
 
 
 def edges(face):

@@ -29,7 +29,6 @@ import contextlib
 import json
 import os
 import sys
-from pathlib import Path
 
 import pytest
 import support
@@ -261,10 +260,7 @@ def test_a_scene_file_is_the_asset_of_a_round_trip(name, tmp_path):
 
 
 def assets_module(host):
-    name = "max" if host == "3dsmax" else host
-    return list(
-        Path(support.ROOT, "templates/python/runtime").glob(f"{name}_assets.py")
-    )
+    return list(support.ROOT.glob(f"templates/hosts/{host}/runtime/*_assets.py"))
 
 
 @pytest.mark.parametrize("python", ["current", "3.7"])

@@ -5,17 +5,19 @@ A wrong call is planted beside them, and must be the only thing that the checker
 
 from __future__ import annotations
 
+import importlib.metadata
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 
+import built
 import pytest
 import support
 
 LIB = support.CATALOG / "lib"
-PYTHON = support.ROOT / "templates" / "python"
 FACTS = support.stand_ins()
 
 
@@ -25,8 +27,8 @@ def sources(host):
     bodies = sorted(support.CATALOG.glob(skills))
     assert bodies
     return [
-        PYTHON / "bridge" / "dcc_skills_bridge" / "hosts" / f"{host}.py",
-        *PYTHON.glob(f"runtime/{name}_assets.py"),
+        built.bridge(host) / "dcc_skills_bridge" / "hosts" / f"{host}.py",
+        *LIB.glob(f"dcc_skills_runtime/{name}_*.py"),
         *LIB.glob(f"dcc_skills_{name}/*.py"),
         *bodies,
     ]
@@ -48,9 +50,11 @@ def mypy(paths, folder, *flags):
 
 
 def pyright(paths, folder):
-    roots = [LIB, PYTHON / "bridge", *{path.parent for path in paths[1:]}]
+    roots = [LIB, paths[0].parents[2], *{path.parent for path in paths[1:]}]
     settings = {
-        "extraPaths": [str(root) for root in roots if root.name != "runtime"],
+        "extraPaths": [
+            str(root) for root in roots if root.name != "dcc_skills_runtime"
+        ],
         "reportMissingModuleSource": False,
         # These would hide the stubs' findings on a line that mypy has to pass over.
         "enableTypeIgnoreComments": False,
@@ -81,3 +85,25 @@ def test_calls_agree_with_the_stubs(host, tmp_path):
 @pytest.mark.parametrize("host", [host for host in FACTS if not FACTS[host]["types"]])
 def test_a_host_without_stubs_agrees_with_the_shared_code(host, tmp_path):
     assert mypy(sources(host), tmp_path, "--ignore-missing-imports") == []
+
+
+WRONG_FOR_UNREAL = """\
+import unreal
+unreal.StaticMesh().get_num_vertices(lod=0)
+unreal.AssetImportTask().automated = "yes"
+"""
+
+
+def test_unreals_calls_agree_with_its_stub(tmp_path):
+    """unreal-stub is the API of 5.6 with its default plug-ins."""
+    # In the .py file that it comes as, pyright takes each writable property for a method.
+    stub = importlib.metadata.distribution("unreal-stub").locate_file(
+        "unreal/unreal.py"
+    )
+    (tmp_path / "typings").mkdir()
+    shutil.copy(stub, tmp_path / "typings" / "unreal.pyi")
+    planted = tmp_path / "planted.py"
+    planted.write_text(WRONG_FOR_UNREAL)
+    errors = pyright([*sources("unreal"), planted], tmp_path)
+    places = {error.partition(": ")[0] for error in errors}
+    assert places == {f"{planted}:2", f"{planted}:3"}, "\n".join(errors)

@@ -66,7 +66,7 @@ def unity(client, project):
 def samples(tmp_path_factory):
     """Files that Blender wrote."""
     folder = tmp_path_factory.mktemp("samples")
-    script = str(ROOT / "tests/blender/export_samples.py")
+    script = str(ROOT / "tests/hosts/blender/export_samples.py")
     code = EXPORT.format(script=script, names=SAMPLES)
     command = [shutil.which("blender"), "-b", "--python-exit-code", "1"]
     # Debian's Blender takes the first Python on PATH for its own.
@@ -238,7 +238,7 @@ def test_a_projects_override_comes_before_the_standard_body(client, tmp_path):
 
 def test_the_sample_manifests_compile_and_run(client, tmp_path):
     folder = tmp_path / "sample"
-    shutil.copytree(ROOT / "tests/sample/ops", folder / "ops")
+    shutil.copytree(ROOT / "tests/fixtures/sample/ops", folder / "ops")
     (folder / "dcc-skills.yaml").write_text("version: 1\nname: sample\n")
     for manifest in (folder / "ops").iterdir():
         text = manifest.read_text("utf-8")

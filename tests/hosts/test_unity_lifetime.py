@@ -13,8 +13,8 @@ import types
 import pytest
 import support
 
-PROTOCOL = support.ROOT / "tests" / "protocol"
-sys.path += [str(PROTOCOL), str(support.STAND_INS / "unity")]
+WIRE = support.ROOT / "tests" / "wire"
+sys.path.append(str(support.STAND_INS / "unity"))
 import unity_stand_in
 from bridges import Bridge, Probe, assert_error, process
 from raw_client import PATIENCE, clean_environment, generate, until
@@ -26,7 +26,7 @@ OPENING = """if ($"{args.Value}".EndsWith(".unity", System.StringComparison.Ordi
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("probe") / "project"
-    shutil.copytree(PROTOCOL / "project", folder)
+    shutil.copytree(WIRE / "project", folder)
     # With this, a call can open a scene.
     echo = folder / "skills/unity-probe/scripts/echo.cs"
     echo.write_text(echo.read_text().replace("return ", f"{OPENING}\nreturn ", 1))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 
+import built
 import pytest
 import support
 from support import files
@@ -51,7 +52,7 @@ def box(stats):
 
 
 def test_the_blank_project_enables_the_plug_ins():
-    project = support.ROOT / "templates" / "python" / "bridge" / "Blank.uproject"
+    project = built.bridge("unreal") / "Blank.uproject"
     enabled = {
         p["Name"] for p in json.loads(project.read_text())["Plugins"] if p["Enabled"]
     }

@@ -1,6 +1,6 @@
 """End-to-end tests of the sidecar and of `launch`, `sessions` and `call`.
 
-Every module needs DCC_SKILLS_BINARY, and a Python with pytest and mcp. Beyond that:
+Every module needs a Python with pytest and mcp. Beyond that:
 
     test_blender_*   Blender
     test_bpy_module  TEST_BPY_PYTHON, a Python that has `bpy`

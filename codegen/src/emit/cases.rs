@@ -3,11 +3,11 @@
 //! A case is kept only where the Rust validator gives the verdict that its name promises. So the
 //! generated tests also hold Python to Rust's reading of the contract.
 
+use dcc_contract::{Contract, Types, lookup};
+use dcc_manifest::model::Operation;
 use serde_json::{Value, json};
 
 use super::samples;
-use crate::contract::{Contract, Types, lookup};
-use crate::model::Operation;
 
 /// A bound on length past this one is not tested, since the value would have to be built.
 const MAX_LENGTH: u64 = 1 << 20;
@@ -31,7 +31,10 @@ pub(super) struct Case {
     pub check: Check,
 }
 
-pub(super) fn valid_params(operation: &Operation, host: &crate::host::Host) -> Option<Value> {
+pub(super) fn valid_params(
+    operation: &Operation,
+    host: &dcc_templates::host::Host,
+) -> Option<Value> {
     let contract = &operation.contract;
     let example = operation.examples_for(host).next().map(|example| example.params.clone());
     example.or_else(|| samples::one(&contract.params, &contract.types))

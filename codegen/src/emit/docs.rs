@@ -2,13 +2,15 @@
 
 use std::collections::HashSet;
 
+use dcc_contract::{Effect, rules};
+use dcc_manifest::lower::schemas;
+use dcc_manifest::model::{
+    Definition, Example, Field, Form, Manifest, Operation, Presence, Skill, Type,
+};
 use serde_json::{Value, json};
 
 use super::render;
-use crate::contract::{Effect, rules};
-use crate::lower::schemas;
 use crate::markdown;
-use crate::model::{Definition, Example, Field, Form, Manifest, Operation, Presence, Skill, Type};
 
 pub(super) fn reference(skills: &[&Skill]) -> String {
     let described = skills.iter().map(|skill| {
@@ -43,13 +45,13 @@ pub(super) fn operation(skill: &Skill, operation: &Operation) -> Value {
         }
         (Type::Named(name), []) if !manifest.definitions[name].declared => "an empty object".into(),
         (ty, []) => format!("`{}`", type_name(ty, manifest)),
-        (_, fields) => crate::diagnostic::quoted(fields.iter().map(|field| &field.name)),
+        (_, fields) => dcc_contract::hint::quoted(fields.iter().map(|field| &field.name)),
     };
     json!({
         "name": skill.core_tool_name(operation),
         "key": contract.key,
         "anchor": contract.key.replace('.', ""),
-        "tool": contract.tool_name(skill.host),
+        "tool": contract.tool_name(&skill.host.tool_prefix()),
         "description": markdown::block(&contract.full_description()),
         "effect_name": contract.effect.name(),
         "effect": behaviour(operation),

@@ -2,26 +2,24 @@
 
 mod cases;
 mod docs;
-pub(crate) mod foreign;
+pub mod exact;
+pub mod foreign;
 mod python;
 mod rust_files;
 mod samples;
 mod skill;
-pub(crate) mod stamp;
-pub(crate) mod yaml;
+pub mod stamp;
+pub mod yaml;
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use dcc_manifest::model::config::{Config, SHARED_RUNTIME};
+use dcc_manifest::model::{Operation, Project, Skill};
+use dcc_manifest::paths;
+pub use python::{Signature, can_count, entry_path};
 use serde_json::{Value, json};
-
-pub use python::can_count;
-pub(crate) use python::{Signature, entry_path};
 pub use yaml::scalar as yaml_scalar;
-
-use crate::config::{Config, SHARED_RUNTIME};
-use crate::model::{Operation, Project, Skill};
-use crate::paths;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
@@ -45,16 +43,8 @@ pub const PROJECT_SCHEMA: &str = "schemas/project.json";
 /// Everything that follows from a project's declarations.
 pub fn files(project: &Project) -> Files {
     let config = &project.config;
-    let mut out = Output { config, files: Files::new() };
+    let mut out = Output { config, files: skills(project) };
     let skills: Vec<_> = project.skills().collect();
-    for skill in skills.iter().filter(|_| config.emit.skills) {
-        skill::emit(skill, &mut out);
-        python::emit(skill, &mut out);
-        if let Some(skill) = skill.without_adopted() {
-            python::emit_scripts(&skill, &mut out);
-            foreign::emit(&skill, &mut out);
-        }
-    }
     if config.emit.tests {
         python::emit_tests(&skills, &mut out);
     }
@@ -68,9 +58,11 @@ pub fn files(project: &Project) -> Files {
     }
     for (host, skills) in by_host {
         if config.emit.mcp {
-            let tools = skills
-                .iter()
-                .flat_map(|skill| skill.operations.iter().map(|op| op.contract.tool(skill.host)));
+            let tools = skills.iter().flat_map(|skill| {
+                skill.operations.iter().map(|op| {
+                    op.contract.tool(&skill.host.tool_prefix(), skill.host.is_application())
+                })
+            });
             out.shared_json(
                 &format!("mcp/{host}.json"),
                 json!({"tools": tools.collect::<Value>()}),
@@ -84,8 +76,23 @@ pub fn files(project: &Project) -> Files {
         let source = each.entry.as_ref().map_or(&config.source, |entry| &entry.path);
         out.generated(each.path(config), source, &format!("{:#}\n", json!(each)));
     }
-    out.shared_json(MANIFEST_SCHEMA, crate::manifest_schema());
-    out.shared_json(PROJECT_SCHEMA, crate::project_schema());
+    out.shared_json(MANIFEST_SCHEMA, dcc_manifest::syntax::schema::manifest_schema());
+    out.shared_json(PROJECT_SCHEMA, dcc_manifest::syntax::schema::project_schema());
+    out.files
+}
+
+/// The skills and their runtime, which is all that hosts load.
+pub fn skills(project: &Project) -> Files {
+    let config = &project.config;
+    let mut out = Output { config, files: Files::new() };
+    for skill in project.skills().filter(|_| config.emit.skills) {
+        skill::emit(&skill, &mut out);
+        python::emit(&skill, &mut out);
+        if let Some(skill) = skill.without_adopted() {
+            python::emit_scripts(&skill, &mut out);
+            foreign::emit(&skill, &mut out);
+        }
+    }
     out.files
 }
 
@@ -143,4 +150,10 @@ pub fn render(template: &str, values: &Value) -> String {
     });
     let context = tera::Context::from_serialize(values).expect("the values are a map");
     TERA.render(template, &context).expect("the emitter gives a template all of its values")
+}
+
+/// Fills a template that is not under `tera/`. Nothing in the values is escaped.
+pub fn fill(template: &str, values: &Value) -> String {
+    let context = tera::Context::from_serialize(values).expect("the values are a map");
+    tera::Tera::one_off(template, &context, false).expect("the caller gives all of its values")
 }

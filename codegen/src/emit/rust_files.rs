@@ -1,10 +1,11 @@
 //! The Rust modules as files.
 
+use dcc_manifest::model::{Manifest, Origin};
+use dcc_manifest::paths;
 use quote::quote;
 
 use super::Output;
-use crate::model::{Manifest, Origin};
-use crate::{paths, rust};
+use crate::rust;
 
 pub(super) fn emit(manifests: &[Manifest], out: &mut Output) {
     let mut modules = Vec::new();

@@ -1,9 +1,8 @@
 //! Small values that satisfy a schema, for contract tests.
 
+use dcc_contract::pattern::Pattern;
+use dcc_contract::{Conform, Paths, Types, lookup};
 use serde_json::{Map, Value, json};
-
-use crate::contract::pattern::Pattern;
-use crate::contract::{Conform, Paths, Types, lookup};
 
 /// The nodes that one sample may have, and its depth.
 const BUDGET: usize = 2000;

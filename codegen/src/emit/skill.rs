@@ -1,12 +1,12 @@
 //! SKILL.md and tools.yaml, as dcc-mcp-core loads them.
 
+use dcc_manifest::model::{Adopted, Operation, Origin, Skill, Type};
+use dcc_manifest::paths;
 use heck::ToSnakeCase;
 use serde_json::{Map, Value, json};
 
 use super::{Output, docs, python, render, yaml};
-use crate::contract::exact::exact;
-use crate::model::{Adopted, Operation, Origin, Skill, Type};
-use crate::paths;
+use crate::emit::exact::exact;
 
 pub(super) fn emit(skill: &Skill, out: &mut Output) {
     let (folder, source) = (skill.folder(out.config), &skill.manifest.source);

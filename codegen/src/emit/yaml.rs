@@ -1,48 +1,55 @@
 //! YAML that every reader of a skill takes the same way.
 //!
 //! dcc-mcp-core reads YAML 1.2, its adapters read 1.1, where `no` is false and `<<` merges, and
-//! the Agent Skills validator ends frontmatter at any `---`. serde_yaml quotes for 1.2 alone and
-//! has no way to ask for more, so text in doubt passes through it as a numbered placeholder.
+//! the Agent Skills validator ends frontmatter at any `---`. The libraries quote for 1.2 alone.
 
 use serde_json::Value;
 
-const PLACEHOLDER: &str = "QUOTED__";
+/// Readers take a longer key only after a `?`.
+const MAX_SIMPLE_KEY: usize = 128;
 
-pub(crate) fn document(value: &Value) -> String {
-    let mut quoted = Vec::new();
-    let text = serde_yaml::to_string(&with_placeholders(value, &mut quoted))
-        .expect("JSON values are YAML values");
-    let mut parts = text.split(PLACEHOLDER);
-    let first = parts.next().unwrap_or_default().to_owned();
-    parts.zip(quoted).fold(first, |text, (part, quoted)| {
-        text + &quoted + part.trim_start_matches(|c: char| c.is_ascii_digit())
-    })
+pub fn document(value: &Value) -> String {
+    let mut text = String::new();
+    write(value, "", &mut text);
+    text
 }
 
-fn with_placeholders(value: &Value, quoted: &mut Vec<String>) -> Value {
-    fn swap(written: String, is_plain: bool, quoted: &mut Vec<String>) -> String {
-        if is_plain {
-            return written;
-        }
-        quoted.push(written);
-        format!("{PLACEHOLDER}{}", quoted.len())
-    }
+/// Writes from where `out` ends, to the end of a line. Further lines start with `indent`.
+fn write(value: &Value, indent: &str, out: &mut String) {
+    let deeper = format!("{indent}  ");
+    let lead = |at: usize| if at == 0 { "" } else { indent };
     match value {
-        Value::String(text) => swap(scalar(text), is_plain(text), quoted).into(),
+        Value::Array(items) if !items.is_empty() => {
+            for (at, item) in items.iter().enumerate() {
+                out.extend([lead(at), "- "]);
+                write(item, &deeper, out);
+            }
+        }
+        Value::Object(fields) if !fields.is_empty() => {
+            for (at, (key, item)) in fields.iter().enumerate() {
+                match scalar(key) {
+                    key if key.len() > MAX_SIMPLE_KEY => {
+                        out.extend([lead(at), "? ", &key, "\n", indent, ":"])
+                    }
+                    key => out.extend([lead(at), &key, ":"]),
+                }
+                let (gap, inside) = match item {
+                    Value::Array(items) if !items.is_empty() => (format!("\n{indent}"), indent),
+                    Value::Object(fields) if !fields.is_empty() => {
+                        (format!("\n{deeper}"), &*deeper)
+                    }
+                    _ => (" ".into(), indent),
+                };
+                out.push_str(&gap);
+                write(item, inside, out);
+            }
+        }
+        Value::String(text) => out.extend([&scalar(text), "\n"]),
         // YAML 1.1 takes `1e-6` for text. It needs the point and the sign.
-        Value::Number(number) => match number.as_f64().filter(|_| number.to_string().contains('e'))
-        {
-            Some(float) => swap(exponent_form(float), false, quoted).into(),
-            None => value.clone(),
-        },
-        Value::Array(items) => items.iter().map(|item| with_placeholders(item, quoted)).collect(),
-        Value::Object(fields) => fields
-            .iter()
-            .map(|(key, item)| {
-                (swap(scalar(key), is_plain(key), quoted), with_placeholders(item, quoted))
-            })
-            .collect(),
-        _ => value.clone(),
+        Value::Number(number) if number.to_string().contains('e') => {
+            out.extend([&exponent_form(number.as_f64().unwrap_or_default()), "\n"]);
+        }
+        other => out.extend([&other.to_string(), "\n"]),
     }
 }
 
@@ -79,7 +86,5 @@ fn is_plain(text: &str) -> bool {
     text.starts_with(|c: char| c.is_alphabetic())
         && !text.ends_with(' ')
         && text.chars().all(|c| c.is_alphanumeric() || " _-.,;/()`'%".contains(c))
-        && !(text.contains("---")
-            || text.contains(PLACEHOLDER)
-            || WORDS.contains(&text.to_lowercase().as_str()))
+        && !(text.contains("---") || WORDS.contains(&text.to_lowercase().as_str()))
 }

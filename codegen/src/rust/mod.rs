@@ -6,13 +6,14 @@ mod types;
 
 use std::collections::HashSet;
 
+use dcc_contract::reachable;
+use dcc_manifest::model::{Manifest, Operation, Skill};
+use dcc_manifest::names;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 use serde_json::{Value, json};
 
-use crate::contract::reachable;
-use crate::model::{Manifest, Operation, Skill};
-use crate::{markdown, names};
+use crate::markdown;
 
 /// The whole module, as the macro expands to it.
 pub fn module(manifest: &Manifest) -> TokenStream {
@@ -34,7 +35,7 @@ pub(crate) fn module_header(manifest: &Manifest) -> TokenStream {
     }
 }
 
-pub(crate) fn items(manifest: &Manifest) -> Vec<TokenStream> {
+pub fn items(manifest: &Manifest) -> Vec<TokenStream> {
     let mut items = vec![quote!(
         use dcc_ops::__private::serde;
     )];

@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
+use dcc_contract::{Conform, Paths, without_prose};
+use dcc_manifest::lower::schemas;
+use dcc_manifest::model::{Definition, Field, Form, Manifest, Presence, Shape, Type};
+use dcc_manifest::names;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 use serde_json::Value;
 
 use super::{doc, ident, raw_string};
-use crate::contract::{Conform, Paths, without_prose};
-use crate::lower::schemas;
-use crate::model::{Definition, Field, Form, Manifest, Presence, Shape, Type};
-use crate::names;
 
 pub(super) fn of(ty: &Type) -> TokenStream {
     match ty {

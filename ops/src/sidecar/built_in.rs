@@ -1,8 +1,12 @@
 //! The declarations of the sidecar's own tools.
 
-use dcc_codegen::contract::{Contract, Effect};
-use dcc_codegen::host::Host;
+use dcc_contract::{Contract, Effect};
+use dcc_templates::host::Host;
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
+
+use super::arguments;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum BuiltIn {
@@ -38,83 +42,22 @@ impl BuiltIn {
 
     /// `strongest` is the strongest effect among the operations on offer.
     pub fn contract(self, strongest: Effect) -> Contract {
-        let text = |description: &str| json!({"type": "string", "description": description});
-        let key = text("An operation's key, as the operation catalog gives it.");
-        let params =
-            json!({"type": "object", "default": {}, "description": "The operation's parameters."});
-        let job = json!({"job_id": text("What the call that started the job gave.")});
-        let page = |mut fields: Value| {
-            fields["query"] = json!({"type": "string", "default": "", "description": "Only entries that hold this text."});
-            fields["offset"] = json!({"type": "integer", "minimum": 0, "default": 0});
-            fields["limit"] =
-                json!({"type": "integer", "minimum": 1, "maximum": 500, "default": 100});
-            fields
+        let (name, mut params) = match self {
+            Status => ("status", schema::<arguments::Status>()),
+            Sessions => ("sessions", schema::<arguments::Sessions>()),
+            SelectSession => ("select_session", schema::<arguments::SelectSession>()),
+            OperationCatalog => ("operation_catalog", schema::<arguments::OperationCatalog>()),
+            ValidateOperation => ("validate_operation", schema::<arguments::ValidateOperation>()),
+            RunOperation => ("run_operation", schema::<arguments::RunOperation>()),
+            JobStatus => ("job_status", schema::<arguments::JobStatus>()),
+            JobCancel => ("job_cancel", schema::<arguments::JobCancel>()),
+            IndexedToolCatalog => {
+                ("indexed_tool_catalog", schema::<arguments::IndexedToolCatalog>())
+            }
+            CallIndexedTool => ("call_indexed_tool", schema::<arguments::CallIndexedTool>()),
+            NativeApiCatalog => ("native_api_catalog", schema::<arguments::NativeApiCatalog>()),
         };
-        let (name, description, fields, required): (_, _, _, &[&str]) = match self {
-            Status => (
-                "status",
-                "Say whether the application is ready, busy or not running, and what this server may do.",
-                json!({}),
-                &[],
-            ),
-            Sessions => ("sessions", "List the running copies of the application.", json!({}), &[]),
-            SelectSession => (
-                "select_session",
-                "Send later calls to one running copy, named by `session` or `port`. With neither, end the selection.",
-                json!({"port": {"type": "integer", "minimum": 1, "maximum": 65535}}),
-                &[],
-            ),
-            OperationCatalog => (
-                "operation_catalog",
-                "List the typed operations. With `operation_key`, give that one's parameters and result in full.",
-                page(json!({"operation_key": key})),
-                &[],
-            ),
-            ValidateOperation => (
-                "validate_operation",
-                "Check an operation's parameters without running it, and say what approval it needs.",
-                json!({"operation_key": key, "params": params}),
-                &["operation_key"],
-            ),
-            RunOperation => (
-                "run_operation",
-                "Run a typed operation by its key. One that does more than read needs `approved`.",
-                json!({"operation_key": key, "params": params, "timeout": {"type": "number", "exclusiveMinimum": 0, "maximum": 604_800, "description": "Seconds to wait."}}),
-                &["operation_key"],
-            ),
-            JobStatus => (
-                "job_status",
-                "Give a job's state and progress, and its result once it has ended.",
-                job,
-                &["job_id"],
-            ),
-            JobCancel => (
-                "job_cancel",
-                "Ask a job to stop. One that has not started never runs.",
-                job,
-                &["job_id"],
-            ),
-            IndexedToolCatalog => (
-                "indexed_tool_catalog",
-                "List the studio's own Python functions, with their signatures.",
-                page(json!({})),
-                &[],
-            ),
-            CallIndexedTool => (
-                "call_indexed_tool",
-                "Call one of the studio's own Python functions inside the application. It may do anything.",
-                json!({"name": text("Its name in the indexed tool catalog."), "args": {"type": "array", "default": []}, "kwargs": {"type": "object", "default": {}}}),
-                &["name"],
-            ),
-            NativeApiCatalog => (
-                "native_api_catalog",
-                "List the application's own Python API, with signatures. Nothing is called.",
-                page(
-                    json!({"path": {"type": "string", "default": "", "description": "A dotted name to look under. Empty for the top modules."}}),
-                ),
-                &[],
-            ),
-        };
+        let description = params.remove("description").unwrap_or_default();
         let effect = match self {
             RunOperation => strongest,
             CallIndexedTool => Effect::Raw,
@@ -122,7 +65,7 @@ impl BuiltIn {
         };
         Contract {
             key: name.into(),
-            description: description.into(),
+            description: description.as_str().unwrap_or_default().replace('\n', " "),
             effect,
             idempotent: effect == Effect::Read,
             destructive: effect != Effect::Read,
@@ -130,14 +73,14 @@ impl BuiltIn {
             is_async: false,
             tool_name: None,
             deprecated: None,
-            params: json!({"type": "object", "properties": fields, "required": required, "additionalProperties": false}),
+            params: params.to_value(),
             result: json!({"type": "object"}),
             types: Default::default(),
         }
     }
 
     pub fn tool(self, contract: &Contract, host: &Host) -> Value {
-        let mut tool = contract.tool(host);
+        let mut tool = contract.tool(&host.tool_prefix(), host.is_application());
         if let (
             Sessions | OperationCatalog | ValidateOperation | JobStatus | JobCancel
             | IndexedToolCatalog,
@@ -152,4 +95,22 @@ impl BuiltIn {
         }
         tool
     }
+}
+
+/// A type's schema as a contract states it: closed, with no null for what may be left out.
+fn schema<T: JsonSchema>() -> Schema {
+    let mut schema = T::json_schema(&mut SchemaSettings::default().into_generator());
+    let keywords = schema.ensure_object();
+    keywords.entry("required").or_insert(json!([]));
+    keywords.insert("additionalProperties".into(), false.into());
+    let fields = keywords.entry("properties").or_insert(json!({})).as_object_mut();
+    for field in fields.into_iter().flatten().filter_map(|(_, field)| field.as_object_mut()) {
+        field.retain(|keyword, _| {
+            !matches!(&**keyword, "format" | "items" | "additionalProperties")
+        });
+        if let Some(Value::Array(types)) = field.get_mut("type") {
+            field["type"] = types.remove(0);
+        }
+    }
+    schema
 }

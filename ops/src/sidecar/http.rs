@@ -8,10 +8,10 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderValue, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
+use dcc_contract::sha256;
 use rmcp::model::ClientJsonRpcMessage;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
-use sha2::{Digest, Sha256};
 
 use super::mcp::Connection;
 use super::offer::Sidecar;
@@ -49,6 +49,7 @@ pub(super) async fn serve(sidecar: Arc<Sidecar>, port: u16) -> Result<(), Error>
     Ok(axum::serve(listener, router).await?)
 }
 
+/// A secret that cannot be guessed, in hexadecimal.
 pub fn new_token() -> Result<String, Error> {
     let mut bytes = [0; 32];
     getrandom::fill(&mut bytes).map_err(Error::failed)?;
@@ -96,7 +97,7 @@ async fn guard(State(token): State<String>, request: Request, next: Next) -> Res
     // By digest, so that the time taken says nothing of the token.
     if !offered.is_some_and(|(scheme, offered)| {
         scheme.eq_ignore_ascii_case("bearer")
-            && Sha256::digest(offered.trim()) == Sha256::digest(&token)
+            && sha256(offered.trim().as_bytes()) == sha256(token.as_bytes())
     }) {
         return (
             StatusCode::UNAUTHORIZED,

@@ -4,15 +4,15 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::bridge::Client;
+use super::answers::{Started, to_json};
 use crate::registry::{Body, Wait};
-use crate::{Call, Error, ErrorCode, Registry};
+use crate::wire::{JobState, JobStatus, LIMITS, Method};
+use crate::{Call, Error, ErrorCode, Registry, Sessions};
 
-/// As in the bridge.
-const MAX_RUNNING: usize = 64;
-const MAX_FINISHED: usize = 100;
+const MAX_RUNNING: usize = LIMITS.queue;
+const MAX_FINISHED: usize = LIMITS.finished_jobs;
 
 #[derive(Default)]
 pub(super) struct Jobs {
@@ -22,7 +22,7 @@ pub(super) struct Jobs {
 
 struct Job {
     call: Call,
-    status: Arc<Mutex<Value>>,
+    status: Arc<Mutex<JobStatus>>,
     thread: JoinHandle<()>,
 }
 
@@ -38,14 +38,18 @@ impl Jobs {
         params: &Value,
         call: &Call,
     ) -> Result<Value, Error> {
-        let status = Arc::new(Mutex::new(json!({"job_id": null, "key": key, "state": "running"})));
+        let status = Arc::new(Mutex::new(JobStatus {
+            job_id: String::new(),
+            key: key.into(),
+            state: JobState::Running,
+            progress: None,
+            result: None,
+            error: None,
+        }));
         let heard = status.clone();
         // A job outlasts its request, so it has a cancellation and a listener of its own.
-        let call =
-            Call { cancelled: Arc::default(), ..call.clone() }.on_progress(move |progress| {
-                lock(&heard)["progress"] =
-                    json!({"fraction": progress.fraction, "message": progress.message})
-            });
+        let call = Call { cancelled: Arc::default(), ..call.clone() }
+            .on_progress(move |progress| lock(&heard).progress = Some(progress));
         let admitted = registry.admit(key, params, &call)?;
         if let Body::Script(script) = &admitted.entry.body {
             return script.call(
@@ -58,7 +62,7 @@ impl Jobs {
         }
 
         let (jobs, count) = &mut *lock(&self.own);
-        let is_running = |job: &Job| lock(&job.status)["state"] == "running";
+        let is_running = |job: &Job| lock(&job.status).state == JobState::Running;
         let running = jobs.iter().filter(|job| is_running(job)).count();
         if running == MAX_RUNNING {
             return Err(Error::new(
@@ -75,7 +79,7 @@ impl Jobs {
         }
         *count += 1;
         let id = format!("job-{}-{count}", std::process::id());
-        lock(&status)["job_id"] = id.as_str().into();
+        lock(&status).job_id = id.clone();
         let its_status = status.clone();
         let thread = std::thread::spawn(move || {
             // Until its handler ends, nobody knows whether a job has failed.
@@ -83,7 +87,7 @@ impl Jobs {
             finish(&mut lock(&its_status), outcome);
         });
         jobs.push_back(Job { call, status, thread });
-        Ok(json!({"job_id": id}))
+        to_json(Started { job_id: id })
     }
 
     /// Ending the process would cut a handler off in the middle of its work.
@@ -97,9 +101,9 @@ impl Jobs {
         id: &str,
         cancel: bool,
         registry: &Registry,
-        client: &Client,
-    ) -> Result<Value, Error> {
-        if let Some(job) = lock(&self.own).0.iter().find(|job| lock(&job.status)["job_id"] == id) {
+        client: &Sessions,
+    ) -> Result<JobStatus, Error> {
+        if let Some(job) = lock(&self.own).0.iter().find(|job| lock(&job.status).job_id == id) {
             if cancel {
                 job.call.cancel();
             }
@@ -119,29 +123,26 @@ impl Jobs {
                 ),
             )
         })?;
-        let ask = |method: &str| client.ask(&session, json!({"method": method, "job": id}));
-        let mut status = ask("job_status")?;
+        let mut status: JobStatus = client.ask(&session, &Method::JobStatus { job: id })?;
         // A filter hides an operation's jobs with it.
-        let entry = registry.find(status["key"].as_str().unwrap_or_default())?;
+        let entry = registry.find(&status.key)?;
         if cancel {
-            status = ask("job_cancel")?;
+            status = client.ask(&session, &Method::JobCancel { job: id })?;
         }
-        if let Some(result) =
-            status.as_object_mut().and_then(|fields| fields.shift_remove("result"))
-        {
+        if let Some(result) = status.result.take() {
             finish(&mut status, entry.check_result(&result));
         }
         Ok(status)
     }
 }
 
-fn finish(status: &mut Value, outcome: Result<Value, Error>) {
+fn finish(status: &mut JobStatus, outcome: Result<Value, Error>) {
     match outcome {
-        Ok(result) => (status["state"], status["result"]) = ("succeeded".into(), result),
+        Ok(result) => (status.state, status.result) = (JobState::Succeeded, Some(result)),
         Err(error) => {
-            status["state"] =
-                if error.code() == ErrorCode::Cancelled { "cancelled" } else { "failed" }.into();
-            status["error"] = json!(error);
+            let is_cancelled = error.code() == ErrorCode::Cancelled;
+            status.state = if is_cancelled { JobState::Cancelled } else { JobState::Failed };
+            status.error = Some(error);
         }
     }
 }

@@ -82,9 +82,9 @@ fn typed<T: DeserializeOwned>(value: Value) -> Result<T, ErrorData> {
 impl ServerHandler for Connection {
     fn get_info(&self) -> ServerConfig {
         let (title, prefix) = (&self.sidecar.host.title, self.sidecar.host.tool_prefix());
-        let instructions = match self.sidecar.host.id == dcc_codegen::host::KNOWLEDGE {
-            true => "Search and read the docs of every application's operations and skills. Nothing here changes anything.".into(),
-            false => format!(
+        let instructions = match self.sidecar.provider.as_reference() {
+            Some(own) => own.into(),
+            None => format!(
                 "Typed operations for {title}. Start with {prefix}_status. Set `approved` only for a change that the user has agreed to. \
                  After `timeout` or `outcome_unknown`, look at the scene before you repeat a change."
             ),

@@ -1,5 +1,7 @@
 //! The MCP sidecar. It adds no second implementation: each tool is a call into a [`Registry`].
 
+mod answers;
+mod arguments;
 mod artifacts;
 mod built_in;
 mod client_roots;
@@ -15,14 +17,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use dcc_codegen::contract::{Effect, Paths, resolve_path};
+use dcc_contract::{Effect, Paths, resolve_path};
 
 pub use self::http::new_token;
-pub use self::offer::Offer;
 use self::offer::Sidecar;
+pub use self::offer::{Function, Indexer};
 use crate::Error;
 #[cfg(doc)]
 use crate::Registry;
+use crate::provider::Provider;
 
 /// Offer operations to MCP clients
 #[derive(clap::Args, Clone)]
@@ -44,7 +47,7 @@ pub struct ServeArgs {
     root: Vec<PathBuf>,
 }
 
-/// A client starts its servers with no shell, so `~` arrives as it was typed.
+/// Reads the value of `--root`. A client starts its servers with no shell, so `~` arrives as it was typed.
 pub fn root_folder(text: &str) -> Result<PathBuf, String> {
     let here = std::env::current_dir().ok();
     resolve_path(text, here.as_deref().map_or(Paths::Refuse, Paths::Under), &|_| None)
@@ -55,9 +58,14 @@ pub fn root_folder(text: &str) -> Result<PathBuf, String> {
 
 impl ServeArgs {
     /// Serves until stdin ends, or over HTTP until the process is stopped.
-    pub fn serve(self, offer: Offer, project: Option<PathBuf>) -> Result<(), Error> {
+    pub fn serve(
+        self,
+        provider: Box<dyn Provider>,
+        project: Option<PathBuf>,
+        indexer: Option<Indexer>,
+    ) -> Result<(), Error> {
         let port = self.http;
-        let sidecar = Arc::new(Sidecar::new(offer, project, self)?);
+        let sidecar = Arc::new(Sidecar::new(provider, project, indexer, self)?);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let served = runtime.block_on(async {
             match port {

@@ -5,34 +5,30 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
-use dcc_codegen::config::HostSettings;
-use dcc_codegen::contract::{Contract, Effect};
-use dcc_codegen::host::{Host, KNOWLEDGE, RUST};
-use dcc_codegen::model::{IndexedFunction, Project};
+use dcc_contract::{Contract, Effect};
+pub use dcc_manifest::model::IndexedFunction as Function;
+use dcc_manifest::model::Project;
+use dcc_manifest::model::config::HostSettings;
+use dcc_templates::host::Host;
 
 use super::ServeArgs;
 use super::built_in::BuiltIn;
 use super::jobs::Jobs;
-use crate::bridge::{self, Client};
+use crate::provider::Provider;
 use crate::registry::Entry;
-use crate::{Error, Registry, catalog, home};
+use crate::{Error, Registry, Sessions, catalog};
 
-/// The Python parser is heavy, so whoever has it lends it.
-type Indexer = fn(&Path) -> Vec<IndexedFunction>;
-
-pub enum Offer {
-    /// The standard catalog and the project's operations.
-    Host(String, Indexer),
-    /// A program's own.
-    Program(Registry),
-}
+/// Lists the Python functions under a folder. The caller passes it in, so that this crate need not
+/// depend on a Python parser.
+pub type Indexer = fn(&Path) -> Vec<Function>;
 
 pub(super) struct Sidecar {
+    pub provider: Box<dyn Provider>,
     pub host: Host,
     pub project: Option<PathBuf>,
     /// The project, and those given by `--root`.
     pub roots: Vec<PathBuf>,
-    pub client: Arc<Client>,
+    pub client: Arc<Sessions>,
     pub indexer: Option<Indexer>,
     pub jobs: Jobs,
     args: ServeArgs,
@@ -60,7 +56,9 @@ impl Offered {
     pub fn listed(&self, host: &Host) -> serde_json::Value {
         let tools = self.tools.values().map(|tool| match tool {
             Tool::BuiltIn(tool, contract) => tool.tool(contract, host),
-            Tool::Operation(entry) => entry.contract.tool(&entry.host),
+            Tool::Operation(entry) => {
+                entry.contract.tool(&entry.host.tool_prefix(), entry.host.is_application())
+            }
         });
         tools.collect()
     }
@@ -72,30 +70,18 @@ pub(super) enum Tool {
 }
 
 impl Sidecar {
-    pub fn new(offer: Offer, root: Option<PathBuf>, args: ServeArgs) -> Result<Self, Error> {
-        let start = SystemTime::now();
-        let (host, indexer, project, own) = match offer {
-            Offer::Host(name, indexer) => {
-                let project = root.as_deref().map(catalog::load).transpose()?;
-                (bridge::find_host(&name, project.as_ref())?, Some(indexer), project, None)
-            }
-            Offer::Program(registry) => {
-                let first = registry.entries().next().map(|entry| &entry.host);
-                let shared =
-                    first.filter(|first| registry.entries().all(|entry| entry.host == **first));
-                (
-                    shared.cloned().map_or_else(|| bridge::find_host(RUST, None), Ok)?,
-                    None,
-                    None,
-                    Some(registry),
-                )
-            }
-        };
-        let client = Arc::new(Client::new(&host, home::sessions()));
-        let registry = match own {
-            Some(own) => own.in_sessions(&host, &client),
-            None => bridge::registry(&host, project.as_ref(), &client),
-        };
+    pub fn new(
+        provider: Box<dyn Provider>,
+        root: Option<PathBuf>,
+        indexer: Option<Indexer>,
+        args: ServeArgs,
+    ) -> Result<Self, Error> {
+        let (start, host) = (SystemTime::now(), provider.host().clone());
+        let indexer = indexer.filter(|_| provider.follows_project());
+        let followed = root.as_deref().filter(|_| provider.follows_project());
+        let project = followed.map(catalog::load).transpose()?;
+        let client = Sessions::of(&host);
+        let registry = provider.registry(project.as_ref(), &client)?;
         if let Some(unknown) =
             args.skill.iter().find(|name| !registry.entries().any(|entry| is_of_skill(entry, name)))
         {
@@ -103,12 +89,13 @@ impl Sidecar {
                 registry.entries().map(|entry| entry.skill.as_str()).collect();
             return Err(Error::failed(format_args!(
                 "there is no skill `{unknown}`; {}",
-                dcc_codegen::suggest(unknown, skills)
+                dcc_contract::hint::suggest(unknown, skills)
             )));
         }
-        let state =
-            State::of(registry, &host, project.as_ref(), indexer.is_some(), &args).read_from(start);
+        let state = State::of(registry, &*provider, project.as_ref(), indexer.is_some(), &args)
+            .read_from(start);
         Ok(Self {
+            provider,
             host,
             roots: root.iter().chain(&args.root).cloned().collect(),
             project: root,
@@ -130,17 +117,18 @@ impl Sidecar {
             .filter(|_| state.seen.iter().any(|(path, seen)| stamp(path) != *seen))
         {
             let start = SystemTime::now();
-            match catalog::load(root) {
-                Ok(project) => {
-                    *state = State::of(
-                        bridge::registry(&self.host, Some(&project), &self.client),
-                        &self.host,
-                        Some(&project),
-                        true,
-                        &self.args,
-                    )
-                    .read_from(start)
-                }
+            let read = catalog::load(root).and_then(|project| {
+                let registry = self.provider.registry(Some(&project), &self.client)?;
+                Ok(State::of(
+                    registry,
+                    &*self.provider,
+                    Some(&project),
+                    self.indexer.is_some(),
+                    &self.args,
+                ))
+            });
+            match read {
+                Ok(read) => *state = read.read_from(start),
                 Err(fault) => state.fault = Some(fault),
             }
         }
@@ -161,11 +149,12 @@ impl State {
 
     fn of(
         mut registry: Registry,
-        host: &Host,
+        provider: &dyn Provider,
         project: Option<&Project>,
         has_index: bool,
         args: &ServeArgs,
     ) -> Self {
+        let (host, is_reference) = (provider.host(), provider.as_reference().is_some());
         let allows = |effect| args.effect.is_empty() || args.effect.contains(&effect);
         registry.retain(|entry| {
             allows(entry.contract.effect)
@@ -173,7 +162,7 @@ impl State {
         });
         let has_python = has_index && host.is_python_native && !args.compact;
         let built_in = BuiltIn::ALL.into_iter().filter(|tool| match tool {
-            _ if host.id == KNOWLEDGE => *tool == BuiltIn::Status,
+            _ if is_reference => *tool == BuiltIn::Status,
             BuiltIn::Sessions | BuiltIn::SelectSession => host.is_application(),
             BuiltIn::IndexedToolCatalog => has_index && !args.compact,
             BuiltIn::NativeApiCatalog => has_python,
@@ -184,12 +173,15 @@ impl State {
             registry.entries().map(|entry| entry.contract.effect).max().unwrap_or(Effect::Read);
         let built_in =
             built_in.map(|tool| (tool, tool.contract(strongest))).map(|(tool, contract)| {
-                (contract.tool_name(host), Tool::BuiltIn(tool, Box::new(contract)))
+                (contract.tool_name(&host.tool_prefix()), Tool::BuiltIn(tool, Box::new(contract)))
             });
-        let operations = registry
-            .entries()
-            .filter(|_| !args.compact || host.id == KNOWLEDGE)
-            .map(|entry| (entry.contract.tool_name(&entry.host), Tool::Operation(entry.clone())));
+        let operations =
+            registry.entries().filter(|_| !args.compact || is_reference).map(|entry| {
+                (
+                    entry.contract.tool_name(&entry.host.tool_prefix()),
+                    Tool::Operation(entry.clone()),
+                )
+            });
         let tools = built_in.chain(operations).collect();
 
         let inside = |paths: fn(&Project) -> Vec<&String>| {

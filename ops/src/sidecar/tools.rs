@@ -3,16 +3,19 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use dcc_codegen::contract::Contract;
-use dcc_codegen::model::IndexedFunction;
-use serde_json::{Map, Value, json};
+use dcc_contract::Contract;
+use dcc_manifest::model::IndexedFunction;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 
+use super::answers::{self, Entries, to_json};
+use super::arguments;
 use super::built_in::BuiltIn;
 use super::offer::{Offered, Sidecar, Tool};
-use crate::bridge::PROMPT;
-use crate::bridge::script::with_settings;
 use crate::call::Base;
-use crate::registry::Entry;
+use crate::sessions::PROMPT;
+use crate::sessions::script::helpers;
+use crate::wire::Method;
 use crate::{Call, Context, Error, ErrorCode, Policy};
 
 /// One client's chosen session. `None` where requests share no state.
@@ -81,115 +84,106 @@ impl ToolCall<'_> {
         }
     }
 
-    fn built_in(
-        &self,
-        tool: BuiltIn,
-        contract: &Contract,
-        mut arguments: Value,
-    ) -> Result<Value, Error> {
+    fn built_in(&self, tool: BuiltIn, contract: &Contract, given: Value) -> Result<Value, Error> {
         let (sidecar, registry) = (self.sidecar, &self.offered.registry);
-        let text = |name: &str| arguments[name].as_str().unwrap_or_default();
+        let job = |id: &str, cancel| {
+            to_json(sidecar.jobs.report(id, cancel, registry, &sidecar.client)?)
+        };
         match tool {
-            BuiltIn::Status => Ok(self.status()),
+            BuiltIn::Status => to_json(self.status()),
             BuiltIn::Sessions => {
-                Ok(json!({"sessions": sidecar.client.live(), "selected": self.call.session}))
+                let selected = self.call.session.as_deref();
+                to_json(answers::Sessions { sessions: sidecar.client.live(), selected })
             }
-            BuiltIn::SelectSession => self
-                .select(self.call.session.clone().or(arguments.get("port").map(Value::to_string))),
-            BuiltIn::OperationCatalog if arguments.get("operation_key").is_some() => {
-                let entry = registry.find(text("operation_key"))?;
-                let mut details = summary(entry);
-                details["input_schema"] = entry.contract.input_schema().into();
-                details["output_schema"] = entry.contract.output_schema().into();
-                Ok(json!({"operations": [details], "total": 1}))
+            BuiltIn::SelectSession => {
+                let arguments::SelectSession { port } = typed(given)?;
+                to_json(self.select(self.call.session.clone().or(port.map(|it| it.to_string())))?)
             }
-            BuiltIn::OperationCatalog => {
-                Ok(page("operations", registry.entries().map(|entry| summary(entry)), &arguments))
-            }
-            BuiltIn::ValidateOperation => {
-                let contract = &registry.find(text("operation_key"))?.contract;
-                let given = &arguments["params"];
-                let params = registry.validate(contract, given, &self.call)?.params;
-                // A path outside the roots is named too, before anyone is asked to approve.
-                let policy = Policy::default().allow_mutation().allow_raw_execution();
-                let allowed =
-                    Call { policy: Some(policy), ..self.call.clone().approved().timeout(PROMPT) };
-                let refusals = [
-                    registry.policy.admit(contract, &self.call).err(),
-                    registry.admit(&contract.key, given, &allowed).err(),
-                ];
-                let refusal = refusals
-                    .into_iter()
-                    .flatten()
-                    .filter(|error| error.code() != ErrorCode::NoSession)
-                    .map(|error| error.to_string())
-                    .reduce(|policy, roots| format!("{policy}. {roots}"));
-                Ok(
-                    json!({"valid": true, "params": params, "effect": contract.effect, "approval": refusal}),
-                )
-            }
+            BuiltIn::OperationCatalog => to_json(self.catalog(typed(given)?)?),
+            BuiltIn::ValidateOperation => to_json(self.validate(typed(given)?)?),
             BuiltIn::RunOperation => {
-                let timeout = arguments["timeout"].as_f64().map(Duration::from_secs_f64);
-                self.operation(
-                    text("operation_key"),
-                    &arguments["params"],
-                    &Call { timeout, ..self.call.clone() },
-                )
+                let arguments::RunOperation { operation_key, params, timeout } = typed(given)?;
+                let call =
+                    Call { timeout: timeout.map(Duration::from_secs_f64), ..self.call.clone() };
+                self.operation(&operation_key, &params.into(), &call)
             }
-            BuiltIn::JobStatus | BuiltIn::JobCancel => sidecar.jobs.report(
-                text("job_id"),
-                tool == BuiltIn::JobCancel,
-                registry,
-                &sidecar.client,
-            ),
+            BuiltIn::JobStatus => job(&typed::<arguments::JobStatus>(given)?.job_id, false),
+            BuiltIn::JobCancel => job(&typed::<arguments::JobCancel>(given)?.job_id, true),
             BuiltIn::IndexedToolCatalog => {
-                let listed = self.indexed().map(|function| json!({"name": function.name, "signature": function.signature, "summary": function.summary}));
-                Ok(page("tools", listed, &arguments))
+                let arguments::IndexedToolCatalog { page } = typed(given)?;
+                let all =
+                    self.indexed().map(|IndexedFunction { name, signature, summary, .. }| {
+                        answers::Function { name, signature, summary }
+                    });
+                to_json(page.of(all, answers::Function::texts, Entries::Tools))
             }
-            BuiltIn::CallIndexedTool => {
-                let unknown = || {
-                    Error::new(
-                        ErrorCode::UnknownOperation,
-                        format_args!("the indexed tool catalog has no {}", text("name")),
-                    )
-                };
-                let found = self
-                    .indexed()
-                    .find(|function| function.name == text("name"))
-                    .ok_or_else(unknown)?;
-                registry.policy.admit(contract, &self.call)?;
-                let (module, function) = found.name.rsplit_once('.').unwrap_or_default();
-                let request = json!({
-                    "method": "call_function",
-                    "root": found.root.to_string_lossy(),
-                    "module": module,
-                    "function": function,
-                    "args": arguments["args"],
-                    "kwargs": arguments["kwargs"],
-                });
-                self.in_host(
-                    contract,
-                    with_settings(
-                        request,
-                        sidecar.project.as_deref().unwrap_or(&found.root),
-                        &self.offered.settings,
-                    ),
-                )
-            }
+            BuiltIn::CallIndexedTool => self.call_indexed(contract, typed(given)?),
             BuiltIn::NativeApiCatalog => {
-                arguments["method"] = "native_catalog".into();
-                self.in_host(contract, arguments)
+                let arguments::NativeApiCatalog { path, page } = &typed(given)?;
+                let arguments::Page { ref query, offset, limit } = *page;
+                self.in_host(contract, &Method::NativeCatalog { path, query, offset, limit })
             }
         }
     }
 
-    fn in_host(&self, contract: &Contract, request: Value) -> Result<Value, Error> {
+    fn catalog(&self, wanted: arguments::OperationCatalog) -> Result<answers::Listed<'_>, Error> {
+        let registry = &self.offered.registry;
+        let Some(key) = wanted.operation_key else {
+            let all = registry.entries().map(|entry| answers::Operation::of(entry, false));
+            return Ok(wanted.page.of(all, answers::Operation::texts, Entries::Operations));
+        };
+        let entries = Entries::Operations(vec![answers::Operation::of(registry.find(&key)?, true)]);
+        Ok(answers::Listed { entries, total: 1, next_offset: None })
+    }
+
+    fn validate(&self, asked: arguments::ValidateOperation) -> Result<answers::Validated, Error> {
+        let (registry, given) = (&self.offered.registry, asked.params.into());
+        let contract = &registry.find(&asked.operation_key)?.contract;
+        let params = registry.validate(contract, &given, &self.call)?.params;
+        // A path outside the roots is named too, before anyone is asked to approve.
+        let policy = Policy::default().allow_mutation().allow_raw_execution();
+        let allowed = Call { policy: Some(policy), ..self.call.clone().approved().timeout(PROMPT) };
+        let refusals = [
+            registry.policy.admit(contract, self.call.approved, None).err(),
+            registry.admit(&contract.key, &given, &allowed).err(),
+        ];
+        let approval = refusals
+            .into_iter()
+            .flatten()
+            .filter(|error| error.code() != ErrorCode::NoSession)
+            .map(|error| error.to_string())
+            .reduce(|policy, roots| format!("{policy}. {roots}"));
+        Ok(answers::Validated { valid: true, params, effect: contract.effect, approval })
+    }
+
+    fn call_indexed(
+        &self,
+        contract: &Contract,
+        asked: arguments::CallIndexedTool,
+    ) -> Result<Value, Error> {
+        let arguments::CallIndexedTool { name, args, kwargs } = asked;
+        let found = self.indexed().find(|function| function.name == name).ok_or_else(|| {
+            let message = format_args!("the indexed tool catalog has no {name}");
+            Error::new(ErrorCode::UnknownOperation, message)
+        })?;
+        self.offered.registry.policy.admit(contract, self.call.approved, None)?;
+        let (module, function) = name.rsplit_once('.').unwrap_or_default();
+        let project = self.sidecar.project.as_deref().unwrap_or(&found.root);
+        let helpers = helpers(project, &self.offered.settings);
+        let root = found.root.to_string_lossy().into();
+        self.in_host(
+            contract,
+            &Method::CallFunction { root, module, function, args, kwargs, helpers },
+        )
+    }
+
+    fn in_host(&self, contract: &Contract, method: &Method) -> Result<Value, Error> {
         let client = &self.sidecar.client;
         let context = Context::from(self.call.clone())
             .lasting(Duration::from_secs(contract.timeout_secs.into()));
         client.request(
             &client.choose(context.session())?,
-            request,
+            method,
             contract.effect.is_raw(),
             &context,
         )
@@ -202,36 +196,32 @@ impl ToolCall<'_> {
             .flat_map(|folder| self.sidecar.indexer.map(|index| index(folder)).unwrap_or_default())
     }
 
-    fn status(&self) -> Value {
+    fn status(&self) -> answers::Status<'_> {
         let (sidecar, registry) = (self.sidecar, &self.offered.registry);
-        let mut status = json!({"host": sidecar.host.id, "state": "ready"});
-        if sidecar.host.is_application() {
-            match sidecar
-                .client
-                .choose(self.call.session.as_deref())
-                .and_then(|session| sidecar.client.describe(&session))
-            {
-                Ok(session) => {
-                    (status["state"], status["session"]) = (session["state"].clone(), session)
-                }
-                Err(error) => {
-                    (status["state"], status["message"]) =
-                        (json!(error.code()), error.to_string().into())
-                }
-            }
+        let ask = || sidecar.client.describe(&sidecar.client.choose(self.call.session.as_deref())?);
+        let (state, session, message) = match sidecar.host.is_application().then(ask) {
+            None => ("ready".into(), None, None),
+            Some(Ok(live)) => (live.state.into(), Some(live), None),
+            Some(Err(error)) => (error.code().to_string(), None, Some(error.to_string())),
+        };
+        answers::Status {
+            host: &sidecar.host.id,
+            state,
+            session,
+            message,
+            operations: registry.keys().count(),
+            switches: registry
+                .policy
+                .switches()
+                .map(|(name, state)| (name, state == "1"))
+                .collect(),
+            project: sidecar.project.as_ref().map(|root| root.to_string_lossy().into()),
+            roots: sidecar.roots.iter().map(|root| root.to_string_lossy().into()).collect(),
+            project_error: self.fault.as_ref().map(Error::to_string),
         }
-        status["operations"] = registry.keys().count().into();
-        status["switches"] =
-            registry.policy.switches().map(|(switch, state)| (switch, state == "1")).collect();
-        status["project"] = json!(sidecar.project.as_ref().map(|root| root.to_string_lossy()));
-        status["roots"] = sidecar.roots.iter().map(|root| root.to_string_lossy()).collect();
-        if let Some(fault) = &self.fault {
-            status["project_error"] = fault.to_string().into();
-        }
-        status
     }
 
-    fn select(&self, wanted: Option<String>) -> Result<Value, Error> {
+    fn select(&self, wanted: Option<String>) -> Result<answers::Selected, Error> {
         let stateless = || {
             Error::new(
                 ErrorCode::Unsupported,
@@ -243,26 +233,11 @@ impl ToolCall<'_> {
             wanted.map(|wanted| client.describe(&client.choose(Some(&wanted))?)).transpose()?;
         // By id, which no later process shares, as one may share a port.
         *selection.lock().unwrap_or_else(PoisonError::into_inner) =
-            session.as_ref().and_then(|session| session["id"].as_str()).map(Into::into);
-        Ok(json!({"session": session}))
+            session.as_ref().map(|live| live.session.id.clone());
+        Ok(answers::Selected { session })
     }
 }
 
-fn summary(entry: &Entry) -> Value {
-    let contract = &entry.contract;
-    json!({"key": contract.key, "skill": entry.skill, "effect": contract.effect, "async": contract.is_async, "description": contract.full_description()})
-}
-
-fn page(name: &str, entries: impl Iterator<Item = Value>, arguments: &Value) -> Value {
-    let query = arguments["query"].as_str().unwrap_or_default().to_lowercase();
-    let holds = |entry: &Value| {
-        entry.as_object().into_iter().flatten().any(|(_, value)| {
-            value.as_str().is_some_and(|text| text.to_lowercase().contains(&query))
-        })
-    };
-    let all: Vec<_> = entries.filter(holds).collect();
-    let [offset, limit] =
-        ["offset", "limit"].map(|bound| arguments[bound].as_u64().unwrap_or_default() as usize);
-    let next = Some(offset.saturating_add(limit)).filter(|next| *next < all.len());
-    json!({name: all.iter().skip(offset).take(limit).collect::<Vec<_>>(), "total": all.len(), "next_offset": next})
+fn typed<T: DeserializeOwned>(validated: Value) -> Result<T, Error> {
+    serde_json::from_value(validated).map_err(|error| Error::new(ErrorCode::InvalidParams, error))
 }

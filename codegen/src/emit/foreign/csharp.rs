@@ -1,16 +1,15 @@
 //! C# 7, for Unity.
 
+use dcc_manifest::model::config::{Config, STANDARD_PROJECT};
+use dcc_manifest::model::{Field, Form, Manifest, Operation, Presence, Shape, Skill, Type};
+use dcc_manifest::names;
+use dcc_templates::host::Language;
 use serde_json::{Value, json};
 
 use super::{Declaration, Dialect, distinct, unless_among};
-use crate::config::{Config, STANDARD_PROJECT};
-use crate::host::Language;
-use crate::model::{Field, Form, Manifest, Operation, Presence, Shape, Skill, Type};
-use crate::names;
 
 pub(super) const DIALECT: Dialect = Dialect {
     language: Language::CSharp,
-    runtime: None,
     mark: "partial class Bodies",
     unfilled: "throw new System.NotImplementedException",
     declare,

@@ -1,18 +1,17 @@
 //! GDScript, for Godot 4.
 
+use dcc_contract::{reachable, without_prose};
+use dcc_manifest::model::config::Config;
+use dcc_manifest::model::{Form, Manifest, Operation, Presence, Skill, Type};
+use dcc_manifest::names;
+use dcc_templates::host::Language;
 use serde_json::{Value, json};
 
 use super::{Declaration, Dialect, distinct, unless_among};
-use crate::config::Config;
-use crate::contract::{reachable, without_prose};
 use crate::emit::python::code;
-use crate::host::Language;
-use crate::model::{Form, Manifest, Operation, Presence, Skill, Type};
-use crate::names;
 
 pub(super) const DIALECT: Dialect = Dialect {
     language: Language::GdScript,
-    runtime: Some("godot/runtime"),
     mark: "extends \"./_",
     unfilled: "return not_implemented()",
     declare,

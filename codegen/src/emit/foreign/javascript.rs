@@ -1,15 +1,14 @@
 //! CommonJS with JSDoc types, for Photoshop.
 
+use dcc_manifest::model::config::Config;
+use dcc_manifest::model::{Field, Form, Operation, Presence, Shape, Skill, Type};
+use dcc_templates::host::Language;
 use serde_json::{Value, json};
 
 use super::{Declaration, Dialect, unless_among};
-use crate::config::Config;
-use crate::host::Language;
-use crate::model::{Field, Form, Operation, Presence, Shape, Skill, Type};
 
 pub(super) const DIALECT: Dialect = Dialect {
     language: Language::JavaScript,
-    runtime: Some("photoshop/runtime"),
     mark: "const skill = require(",
     unfilled: "throw skill.notImplemented(",
     declare,

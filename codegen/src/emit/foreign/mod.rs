@@ -4,20 +4,18 @@ mod csharp;
 mod gdscript;
 mod javascript;
 
+use dcc_contract::rules;
+use dcc_manifest::lower::schemas;
+use dcc_manifest::model::config::Config;
+use dcc_manifest::model::{Field, Manifest, Operation, Skill};
+use dcc_manifest::paths;
+use dcc_templates::host::Language;
 use serde_json::{Value, json};
 
 use super::{File, Output, Owner, render};
-use crate::config::Config;
-use crate::contract::rules;
-use crate::host::Language;
-use crate::lower::schemas;
-use crate::model::{Field, Manifest, Operation, Skill};
-use crate::paths;
 
-pub(crate) struct Dialect {
+pub struct Dialect {
     pub language: Language,
-    /// The templates' folder of what each skill carries.
-    runtime: Option<&'static str>,
     /// Text by which a file is known to have begun as a stub.
     pub mark: &'static str,
     /// How the body of an unfilled stub starts.
@@ -30,7 +28,7 @@ pub(crate) struct Dialect {
 }
 
 /// The function that an operation's script has to define.
-pub(crate) struct Declaration {
+pub struct Declaration {
     pub function: String,
     pub text: String,
     /// Finds it up to its body, however it is laid out. Rust and Python read it alike.
@@ -107,7 +105,8 @@ pub(super) fn emit(skill: &Skill, out: &mut Output) {
         &skill.manifest.source,
         &fill("module", &module, &skill.operations),
     );
-    out.runtime(skill, dialect.runtime.into_iter().flat_map(dcc_templates::under));
+    let shared = dcc_templates::under(&format!("runtime/{}", dialect.language.folder()));
+    out.runtime(skill, shared.chain(skill.host.files("runtime")));
     for (script, operations) in skill.scripts() {
         let path = inside(&script);
         out.files.insert(
@@ -146,5 +145,5 @@ fn distinct(
 }
 
 fn unless_among(words: &str, name: &str) -> String {
-    if crate::names::is_among(words, name) { format!("{name}_") } else { name.into() }
+    if dcc_manifest::names::is_among(words, name) { format!("{name}_") } else { name.into() }
 }

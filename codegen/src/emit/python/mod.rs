@@ -5,25 +5,24 @@ mod stub;
 mod tests;
 mod types;
 
+use dcc_contract::{Effect, reachable, without_prose};
+use dcc_manifest::model::config::Config;
+use dcc_manifest::model::{Operation, Skill, Type};
+use dcc_manifest::{names, paths};
+use dcc_templates::host::{Host, Language};
 use serde_json::{Value, json};
 
 use self::code::Code;
-pub(crate) use self::stub::Signature;
+pub use self::stub::Signature;
 pub(super) use self::tests::emit as emit_tests;
 use super::{Output, render};
-use crate::config::Config;
-use crate::contract::{Effect, reachable, without_prose};
-use crate::host::{Host, Hosts, Language};
-use crate::model::{Operation, Skill, Type};
-use crate::{names, paths};
-
-const RUNTIME: &str = "python/runtime";
 
 /// The generated module, and its runtime.
 pub(super) fn emit(skill: &Skill, out: &mut Output) {
     let path = paths::join(&skill.module_folder(out.config), &format!("{}.py", skill.module()));
     out.generated(path, &skill.manifest.source, &generated_module(skill, out.config));
-    out.runtime(skill, dcc_templates::under(RUNTIME).filter(|(name, _)| needs(skill, name)));
+    let shared = dcc_templates::under("runtime/python").filter(|(name, _)| needs(skill, name));
+    out.runtime(skill, shared.chain(skill.host.files("runtime").filter(|_| counts(skill))));
 }
 
 /// The entry scripts, and the stubs.
@@ -42,20 +41,21 @@ pub(super) fn emit_scripts(skill: &Skill, out: &mut Output) {
     }
 }
 
-/// Whether a file of the runtime is of use to this skill. A host's own start with its name.
+/// Whether a file of the shared runtime is of use to this skill.
 fn needs(skill: &Skill, file: &str) -> bool {
-    let is_of = |host: &Host| file.starts_with(&format!("{}_", host.identifier()));
-    let counts = || skill.has_python_scripts() && can_count(skill.host) && uses_scene_stats(skill);
     match file {
         "forward.py" => !skill.has_scripts(),
         "remote.py" | "remote_link.py" | "remote_sessions.py" => {
             skill.has_scripts() && !skill.has_python_scripts()
         }
         "adopted.py" => skill.operations.iter().any(|operation| operation.adopted.is_some()),
-        "damage.py" | "tally.py" => counts(),
-        _ if is_of(skill.host) => counts(),
-        _ => !Hosts::default().iter().any(is_of),
+        "damage.py" | "tally.py" => counts(skill),
+        _ => true,
     }
+}
+
+fn counts(skill: &Skill) -> bool {
+    skill.has_python_scripts() && can_count(skill.host) && uses_scene_stats(skill)
 }
 
 /// The module of the runtime that imports and counts a host's assets.
@@ -65,8 +65,8 @@ fn assets_module(host: &Host) -> String {
 
 /// Whether the host's verifiers come finished.
 pub fn can_count(host: &Host) -> bool {
-    let file = assets_module(host) + ".py";
-    host.language != Language::Python || dcc_templates::under(RUNTIME).any(|(name, _)| name == file)
+    host.language != Language::Python
+        || host.file(&format!("runtime/{}.py", assets_module(host))).is_some()
 }
 
 fn uses_scene_stats(skill: &Skill) -> bool {
@@ -80,7 +80,7 @@ fn uses_scene_stats(skill: &Skill) -> bool {
 }
 
 /// The script that tools.yaml names, relative to the skill's folder.
-pub(crate) fn entry_path(skill: &Skill, operation: &Operation) -> String {
+pub fn entry_path(skill: &Skill, operation: &Operation) -> String {
     match (&operation.adopted, skill.has_python_scripts()) {
         (Some(adopted), _) => adopted.entry.clone(),
         (None, true) => format!("scripts/_run_{}.py", operation.name),

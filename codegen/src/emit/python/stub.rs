@@ -1,21 +1,21 @@
 //! The scripts that become the user's.
 
+use dcc_contract::rules;
+use dcc_manifest::lower::schemas;
+use dcc_manifest::model::config::Config;
+use dcc_manifest::model::{Form, Operation, Presence, Skill, Type};
+use dcc_manifest::{names, paths};
 use serde_json::{Value, json};
 
 use super::code::{self, Code};
 use super::types;
-use crate::config::Config;
-use crate::contract::rules;
 use crate::emit::{File, Owner, render};
-use crate::lower::schemas;
-use crate::model::{Form, Operation, Presence, Skill, Type};
-use crate::{names, paths};
 
 /// How a script spells the generated module.
 const MODULE: &str = "skill.";
 
 /// The function that an operation's script has to define.
-pub(crate) struct Signature {
+pub struct Signature {
     pub function: String,
     pub params: Vec<String>,
     pub takes_others: bool,

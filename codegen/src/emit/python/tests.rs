@@ -1,22 +1,32 @@
 //! The contract tests: a module for each skill, and a class for each operation.
 
+use std::collections::BTreeSet;
+
+use dcc_manifest::model::config::Config;
+use dcc_manifest::model::{Operation, Skill, Type};
+use dcc_manifest::{names, paths};
+use dcc_templates::host::{DECLARED, Host};
 use serde_json::{Value, json};
 
 use super::code::Code;
 use super::{Signature, entry_path};
-use crate::config::Config;
 use crate::emit::cases::{self, Case, Check, Probe};
 use crate::emit::foreign::Dialect;
 use crate::emit::{Output, render, samples};
-use crate::model::{Operation, Skill, Type};
-use crate::{names, paths};
 
 pub(in crate::emit) fn emit(skills: &[Skill], out: &mut Output) {
     let config = out.config;
     let inside = |name: &str| paths::join(&config.paths.contract_tests, name);
-    for (name, text) in dcc_templates::under("python/contract").filter(|_| !skills.is_empty()) {
+    if skills.is_empty() {
+        return;
+    }
+    for (name, text) in dcc_templates::under("runtime/contract_tests") {
         out.generated(inside(name), &config.source, text);
     }
+    let of_hosts = Host::built_in().iter().flat_map(|host| host.modules);
+    let modules = BTreeSet::from_iter(of_hosts.chain(DECLARED.modules));
+    let offline = render("offline.py", &json!({"modules": modules}));
+    out.generated(inside("_offline.py"), &config.source, &offline);
     for skill in skills {
         let classes: Value =
             skill.operations.iter().map(|operation| class(skill, operation)).collect();

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use dcc_manifest::model::{Definition, Field, Form, Presence, Shape, Skill, Type};
+use dcc_manifest::names;
+
 use super::code::{self, Code, INDENT, WIDTH};
-use crate::model::{Definition, Field, Form, Presence, Shape, Skill, Type};
-use crate::names;
 
 /// `module` goes before each name that the generated module defines.
 pub(super) fn annotation(ty: &Type, module: &str) -> String {

@@ -13,8 +13,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import built
+
 HERE = Path(__file__).resolve().parent
-BLANK_PROJECT = HERE.parents[3] / "templates" / "unity" / "bridge"
 SKILLS = "Packages/dev.dcc-skills.bridge/Editor/Skills"
 SERVE = ["-batchmode", "-executeMethod", "DccSkills.Bridge.Serve"]
 
@@ -34,7 +35,8 @@ def program(folder: Path) -> Path:
 
 def install(target: Path, *projects: Path) -> Path:
     """Make a Unity project with the bridge and these projects' skills."""
-    shutil.copytree(BLANK_PROJECT, target)
+    shutil.copytree(built.bridge("unity"), target)
+    shutil.rmtree(target / SKILLS)
     for number, project in enumerate(projects):
         for source in project.rglob("*.cs"):
             copy = target / SKILLS / str(number) / source.relative_to(project)

@@ -1,0 +1,98 @@
+//! An operation as an MCP tool.
+
+use serde_json::{Map, Value, json};
+
+use super::portable::portable;
+use super::{Contract, Effect};
+
+/// VS Code leaves a tool this many characters.
+pub const MAX_TOOL_NAME: usize = 46;
+
+/// The sidecar's own tools, without the host's prefix.
+pub const BUILT_IN_TOOLS: [&str; 11] = [
+    "status",
+    "sessions",
+    "select_session",
+    "operation_catalog",
+    "validate_operation",
+    "run_operation",
+    "job_status",
+    "job_cancel",
+    "indexed_tool_catalog",
+    "call_indexed_tool",
+    "native_api_catalog",
+];
+
+impl Contract {
+    /// The tool's name without the host's prefix.
+    pub fn tool_suffix(&self) -> String {
+        self.tool_name.clone().unwrap_or_else(|| self.key.replace('.', "_"))
+    }
+
+    /// `prefix` is the host's.
+    pub fn tool_name(&self, prefix: &str) -> String {
+        format!("{prefix}_{}", self.tool_suffix())
+    }
+
+    /// The description, led by a notice if the operation is deprecated.
+    pub fn full_description(&self) -> String {
+        match self.deprecated.as_deref() {
+            None => self.description.clone(),
+            Some("") => format!("Deprecated. {}", self.description),
+            Some(advice) => format!("Deprecated: {advice}\n\n{}", self.description),
+        }
+    }
+
+    pub fn input_schema(&self) -> Map<String, Value> {
+        portable(&self.params, &self.types)
+    }
+
+    pub fn output_schema(&self) -> Map<String, Value> {
+        portable(&self.result, &self.types)
+    }
+
+    /// All four hints, since a client assumes the worst of one that is left out.
+    pub fn annotations(&self) -> [(&'static str, bool); 4] {
+        [
+            ("readOnlyHint", self.effect == Effect::Read),
+            ("destructiveHint", self.destructive),
+            ("idempotentHint", self.idempotent),
+            ("openWorldHint", self.effect >= Effect::External),
+        ]
+    }
+
+    /// The entry of `tools/list`.
+    pub fn tool(&self, prefix: &str, has_sessions: bool) -> Value {
+        let mut input = Value::Object(self.input_schema());
+        if has_sessions {
+            input["properties"]["session"] = json!({
+                "type": "string",
+                "description": "The id of the session to use, when several are running.",
+            });
+        }
+        if self.effect != Effect::Read {
+            input["properties"]["approved"] = json!({
+                "type": "boolean",
+                "description": "Must be true: the user has agreed to this change.",
+            });
+        }
+        let output = if self.is_async { job_schema() } else { self.output_schema().into() };
+        json!({
+            "name": self.tool_name(prefix),
+            "description": self.full_description(),
+            "inputSchema": input,
+            "outputSchema": output,
+            "annotations": self.annotations().into_iter().collect::<Value>(),
+        })
+    }
+}
+
+fn job_schema() -> Value {
+    json!({
+        "type": "object",
+        "properties": {
+            "job_id": {"type": "string", "description": "Pass it to the job_status tool for the result."},
+        },
+        "required": ["job_id"],
+    })
+}

@@ -1,0 +1,165 @@
+//! How new parameters refuse, or change, a call that the old ones took.
+
+use dcc_codegen::emit::exact::accepts;
+use dcc_contract::json::{canonical, float, is_multiple};
+use dcc_contract::without_prose;
+use serde_json::Value;
+
+use super::Break;
+use super::forms::{self, below, fields, is_within, required};
+
+/// Keywords for which we can tell only whether they are new.
+const CONDITIONS: [&str; 10] = [
+    "pattern",
+    "format",
+    "not",
+    "if",
+    "then",
+    "else",
+    "anyOf",
+    "oneOf",
+    "propertyNames",
+    "uniqueItems",
+];
+
+pub(super) fn compare(old: &Value, new: &Value, at: &str) -> Vec<Break> {
+    let mut found = Vec::new();
+    if let Some(was) =
+        old.get("default").filter(|was| new.get("default").map(canonical) != Some(canonical(was)))
+    {
+        let now = new.get("default").map_or("it has none".into(), |now| format!("it is {now}"));
+        // Null and nothing reach a body alike.
+        found.extend((!was.is_null() || new.get("default").is_some()).then(|| {
+            Break("changed-default", format!("the default of `{at}` was {was}, and {now}"))
+        }));
+    }
+    // This takes anything, and has no end to descend to.
+    if !new.is_object() && *new != false {
+        return found;
+    }
+    let new_forms = forms::of(new);
+    for form in forms::of(old) {
+        let choices = form["enum"].as_array().map(|all| all.iter().filter(|it| accepts(old, it)));
+        if let Some(choices) = choices {
+            found.extend(
+                choices
+                    .filter(|it| !accepts(new, it))
+                    .map(|lost| narrowed(at, format!("no longer takes {lost}"))),
+            );
+            continue;
+        }
+        let heirs = new_forms.iter().filter(|heir| is_within(&form, heir));
+        let nearest = heirs.map(|heir| of_one_type(&form, heir, at)).min_by_key(Vec::len);
+        found.extend(nearest.unwrap_or_else(|| {
+            vec![narrowed(at, format!("no longer takes the type {}", form["type"]))]
+        }));
+    }
+    found
+}
+
+fn narrowed(at: &str, how: String) -> Break {
+    Break(
+        "narrowed",
+        if at.is_empty() { format!("the call {how}") } else { format!("`{at}` {how}") },
+    )
+}
+
+fn of_one_type(old: &Value, new: &Value, at: &str) -> Vec<Break> {
+    let mut found = Vec::new();
+    let mut narrow = |how: String| found.push(narrowed(at, how));
+    let is_every_boolean =
+        old["type"] == "boolean" && [true, false].iter().all(|it| accepts(new, &(*it).into()));
+    if let Some(choices) = new.get("enum").filter(|_| !is_every_boolean && old["type"] != "null") {
+        narrow(format!("now takes only {choices}"));
+    }
+    let bounds: &[_] = match old["type"].as_str() {
+        Some("integer" | "number") => {
+            &[("minimum", "exclusiveMinimum", 1.0), ("maximum", "exclusiveMaximum", -1.0)]
+        }
+        Some("string") => &[("minLength", "", 1.0), ("maxLength", "", -1.0)],
+        Some("array") => &[("minItems", "", 1.0), ("maxItems", "", -1.0)],
+        Some("object") => &[("minProperties", "", 1.0), ("maxProperties", "", -1.0)],
+        _ => &[],
+    };
+    for &(inclusive, exclusive, sign) in bounds {
+        let is_whole = old["type"] != "number";
+        let strictest = |form: &Value| {
+            let given = [(inclusive, false), (exclusive, true)].into_iter().filter_map(
+                |(keyword, is_open)| {
+                    let bound = float(form[keyword].as_number()?) * sign;
+                    let reach = match (is_whole, is_open) {
+                        (true, true) => (bound.floor() + 1.0, false),
+                        (true, false) => (bound.ceil(), false),
+                        (false, _) => (bound, is_open),
+                    };
+                    Some((reach, format!("`{keyword}: {}`", form[keyword])))
+                },
+            );
+            given.reduce(|a, b| if b.0 > a.0 { b } else { a })
+        };
+        let least = if exclusive.is_empty() && sign > 0.0 { 0.0 } else { f64::NEG_INFINITY };
+        let (was, had) = strictest(old).unwrap_or(((least, false), "no such bound".into()));
+        if let Some((_, has)) = strictest(new).filter(|(now, _)| *now > was) {
+            narrow(format!("now has {has}, and had {had}"));
+        }
+    }
+    let step =
+        old["multipleOf"].as_number().cloned().or((old["type"] == "integer").then(|| 1.into()));
+    if let Some(now) =
+        new["multipleOf"].as_number().filter(|now| !step.is_some_and(|was| is_multiple(&was, now)))
+    {
+        narrow(format!("now has to be a multiple of {now}"));
+    }
+    let had = conditions(old);
+    for condition in
+        conditions(new).into_iter().filter(|it| !had.contains(it) && old["type"] != "null")
+    {
+        narrow(format!("now has the rule `{condition:.120}`"));
+    }
+    match old["type"].as_str() {
+        Some("array") => found.extend(compare(&old["items"], &new["items"], &format!("{at}[]"))),
+        Some("object") => found.extend(of_objects(old, new, at)),
+        _ => {}
+    }
+    found
+}
+
+fn conditions(form: &Value) -> Vec<String> {
+    let bare = without_prose(form);
+    let own = CONDITIONS
+        .iter()
+        .filter_map(|keyword| Some((keyword, bare.get(keyword).filter(|it| **it != false)?)));
+    let own = own.map(|(keyword, value)| format!("{keyword}: {}", canonical(value)));
+    let needs = ["dependentRequired", "dependencies"]
+        .iter()
+        .filter_map(|it| bare[it].as_object())
+        .flatten();
+    let needs = needs.flat_map(|(name, all)| {
+        all.as_array().into_iter().flatten().map(move |it| format!("{name} needs {it}"))
+    });
+    let parts = bare["allOf"].as_array().into_iter().flatten().map(canonical);
+    own.chain(needs).chain(parts).collect()
+}
+
+fn of_objects(old: &Value, new: &Value, at: &str) -> Vec<Break> {
+    let mut found = Vec::new();
+    for name in required(new).filter(|name| !required(old).any(|it| it == *name)) {
+        found.push(Break("new-required", format!("`{}` is now required", below(at, name))));
+    }
+    for (name, was) in fields(old) {
+        match new["properties"].get(name) {
+            Some(now) => found.extend(compare(was, now, &below(at, name))),
+            None => {
+                found.push(Break("removed-parameter", format!("`{}` is gone", below(at, name))))
+            }
+        }
+    }
+    match (&old["additionalProperties"], &new["additionalProperties"]) {
+        (Value::Bool(false), _) | (_, Value::Null | Value::Bool(true)) => {}
+        (_, Value::Bool(false)) => {
+            found.push(narrowed(at, "no longer takes names that are not declared".into()))
+        }
+        (was, now) => found.extend(compare(was, now, &below(at, "*"))),
+    }
+    found
+}

@@ -1,0 +1,178 @@
+//! All that callers of a tree's operations rely on, whether declared or written by hand.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use dcc_codegen::emit::exact::exact;
+use dcc_contract::{Contract, Effect};
+use dcc_manifest::diagnostic::{Diagnostic, Diagnostics};
+use dcc_manifest::lower::Standard;
+use dcc_manifest::model::crates::Crates;
+use dcc_manifest::model::{Hosts, Project};
+use dcc_manifest::source::Span;
+use dcc_templates::host::Host;
+use serde_json::{Value, json};
+
+use crate::adopt::{self, signature, tool};
+use crate::handwritten::{self, Reader};
+
+/// By key, and then by host. A hand-written tool has the key that `adopt` would give it.
+#[derive(Default)]
+pub struct Surface(pub(super) BTreeMap<String, BTreeMap<String, Promise>>);
+
+pub(super) struct Promise {
+    pub effect: Effect,
+    pub is_async: bool,
+    pub params: Value,
+    /// Of the whole envelope, since that is what hand-written tools describe.
+    pub result: Value,
+    pub sidecar_tool: Option<String>,
+    pub core_tool: Option<String>,
+    pub span: Option<Span>,
+    /// Why it cannot be called as things stand.
+    pub fault: Option<String>,
+}
+
+impl Surface {
+    /// `None` after an error. `other` is the tree that it is compared with, which may lie inside it.
+    pub fn read(
+        root: &Path,
+        other: &Path,
+        standard: &Standard,
+        out: &mut Diagnostics,
+    ) -> Option<Self> {
+        let (mut surface, mut found) = (Self::default(), handwritten::discover(root));
+        for folders in [&mut found.skills, &mut found.projects] {
+            folders.retain(|folder| root.starts_with(other) || !folder.starts_with(other));
+        }
+        // A project's fixtures may be projects too.
+        if found.projects.first().is_some_and(|first| first == root) {
+            let nested = found.projects.split_off(1);
+            found.skills.retain(|skill| !nested.iter().any(|project| skill.starts_with(project)));
+        }
+        for folder in &found.projects {
+            surface.add_project(&Project::load(folder, standard, Crates::Stored, out)?, standard);
+        }
+        let reader = Reader::new(root);
+        for skill in
+            found.skills.iter().map(|folder| reader.skill(folder)).filter(|it| !it.is_declared())
+        {
+            surface.add_handwritten(&reader, &skill, out);
+        }
+        (!out.has_errors()).then_some(surface)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn add(&mut self, key: &str, host: &Host, promise: Promise) -> Option<Promise> {
+        self.0.entry(key.into()).or_default().insert(host.id.to_string(), promise)
+    }
+
+    fn add_project(&mut self, project: &Project, standard: &Standard) {
+        for (host, contract) in &standard.operations {
+            if project.config.keeps_standard(host, &contract.key) {
+                self.add(&contract.key, host, Promise::of(contract, host));
+            }
+        }
+        for skill in project.skills() {
+            for operation in &skill.operations {
+                let mut promise = Promise::of(&operation.contract, skill.host);
+                promise.span = Some(operation.span.clone());
+                promise.core_tool = Some(
+                    format!("{}__{}", skill.name, skill.core_tool_name(operation))
+                        .replace('-', "_"),
+                );
+                if let Some(own) = operation.dcc_mcp.get("output_schema") {
+                    promise.result = spelt_as_ours(own);
+                }
+                if let Some(adopted) = &operation.adopted {
+                    promise.fault = missing(Some(
+                        &project.root.join(skill.folder(&project.config)).join(&adopted.entry),
+                    ));
+                }
+                self.add(&operation.contract.key, skill.host, promise);
+            }
+        }
+    }
+
+    fn add_handwritten(
+        &mut self,
+        reader: &Reader,
+        skill: &handwritten::Skill,
+        out: &mut Diagnostics,
+    ) {
+        // With these two, core loads the file, though not as it was meant.
+        let mut errors =
+            skill.faults.iter().map(|fault| &fault.diagnostic).filter(|it| it.is_error());
+        let dropped =
+            errors.find(|it| !matches!(it.rule, "merge-key" | "stray-comma")).map(|it| &it.message);
+        let id = adopt::host_id(skill);
+        let host = Hosts::default()
+            .find(skill.host().unwrap_or(&id))
+            .cloned()
+            .unwrap_or_else(|_| Host::declared(&id));
+        let namespace = adopt::namespace(&skill.name, &host);
+        for each in &skill.tools {
+            let given = |key| each.get(key).map(|node| node.to_json());
+            let drawn = || {
+                tool::receiver(reader, each)
+                    .filter(|it| !it.params.is_empty())
+                    .map(|it| signature::schema(&it))
+            };
+            let plain =
+                |schema: Option<Value>| spelt_as_ours(&schema.unwrap_or(json!({"type": "object"})));
+            let promise = Promise {
+                effect: if tool::only_reads(each) { Effect::Read } else { Effect::Unreviewed },
+                is_async: each.text("execution") == Some("async"),
+                params: plain(given("input_schema").or_else(drawn)),
+                result: plain(given("output_schema")),
+                sidecar_tool: None,
+                core_tool: Some(format!("{}__{}", skill.name, each.name).replace('-', "_")),
+                span: Some(each.span.clone()),
+                fault: dropped.cloned().or_else(|| missing(each.script.as_deref())),
+            };
+            let key = format!("{namespace}.{}", tool::operation_name(each));
+            if let Some(first) = self.add(&key, &host, promise).and_then(|first| first.span) {
+                let error =
+                    Diagnostic::error("name-collision", format!("two tools have the key `{key}`"));
+                out.push(
+                    error
+                        .at(&each.span, "remove this copy, or have git ignore it")
+                        .at(&first, "the other"),
+                );
+            }
+        }
+    }
+}
+
+fn spelt_as_ours(schema: &Value) -> Value {
+    exact(&adopt::keywords::supported(schema).0, &Default::default())
+}
+
+fn missing(script: Option<&Path>) -> Option<String> {
+    (!script.is_some_and(Path::is_file)).then(|| "its script is missing".into())
+}
+
+impl Promise {
+    fn of(contract: &Contract, host: &Host) -> Self {
+        let properties = json!({
+            "success": {"type": "boolean"},
+            "message": {"type": "string"},
+            "error": {"type": ["string", "null"]},
+            "prompt": {"type": ["string", "null"]},
+            "context": exact(&contract.result, &contract.types),
+        });
+        Self {
+            effect: contract.effect,
+            is_async: contract.is_async,
+            params: exact(&contract.params, &contract.types),
+            result: json!({"type": "object", "properties": properties, "required": ["success", "message", "error", "prompt", "context"]}),
+            sidecar_tool: Some(contract.tool_name(&host.tool_prefix())),
+            core_tool: None,
+            span: None,
+            fault: None,
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Lints projects and trees of hand-written skills. Nothing here writes, or runs a skill's code.
+
+mod adapters;
+mod calls;
+mod contradictions;
+mod finding;
+pub mod fix;
+pub mod formats;
+mod frontmatter;
+mod keywords;
+mod project;
+pub mod rules;
+mod schema;
+mod scripts;
+mod silence;
+mod together;
+mod tools;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use dcc_codegen::emit::stamp;
+use dcc_manifest::diagnostic::Diagnostic;
+use dcc_manifest::lower::Standard;
+use dcc_manifest::model::config::find_root;
+use dcc_manifest::source::{Source, Span};
+pub use finding::Finding;
+
+use self::together::Outline;
+use crate::handwritten::{Reader, Skill, Tool, discover};
+
+/// Enough to walk the deepest Python expression that is read.
+const STACK_BYTES: usize = 64 << 20;
+
+pub struct Request<'a> {
+    /// Absolute, and without `..`.
+    pub paths: &'a [PathBuf],
+    /// Findings name their files relative to this.
+    pub base: &'a Path,
+    pub ignored: &'a [String],
+    pub standard: &'a Standard,
+}
+
+#[derive(Default)]
+pub struct Report {
+    /// In the order of the files.
+    pub findings: Vec<Finding>,
+    pub projects: usize,
+    pub skills: usize,
+    pub tools: usize,
+}
+
+/// What came of one skill or project.
+#[derive(Default)]
+struct Checked {
+    findings: Vec<Finding>,
+    /// The files that may hold a comment that silences a rule.
+    sources: Vec<Arc<Source>>,
+    /// Where each adopted operation is declared, by the names of its skill and its tool.
+    declarations: HashMap<(String, String), Span>,
+}
+
+pub fn run(request: &Request) -> Report {
+    let reader = Reader::new(request.base);
+    let (mut skills, mut roots, mut all) = (BTreeSet::new(), BTreeSet::new(), Checked::default());
+    for path in request.paths {
+        let found = discover(path);
+        skills.extend(found.skills);
+        roots.extend(found.projects.into_iter().chain(find_root(path).map(PathBuf::from)));
+        all.findings.extend(found.unreadable.iter().map(|(folder, reason)| {
+            let error = Diagnostic::error("unreadable", format!("cannot list a folder: {reason}"));
+            Finding::from(error.in_file(&reader.label(folder)))
+        }));
+    }
+    let mut real = HashSet::new();
+    let mut is_new =
+        |folder: &PathBuf| real.insert(folder.canonicalize().unwrap_or(folder.clone()));
+    let skills: Vec<_> = skills.into_iter().filter(&mut is_new).collect();
+    let neighbours: Vec<_> = neighbours(&skills).filter(is_new).collect();
+
+    let (mut outlines, mut by_project) = (Vec::new(), Vec::new());
+    let mut spoken_for = HashSet::new();
+    for root in &roots {
+        let (mut checked, ignored) = project::check(root, request.standard, &reader);
+        let asked: Vec<_> = request.paths.iter().chain(&skills).collect();
+        checked.findings.retain(|finding| {
+            let file = request.base.join(finding.file());
+            file.parent() == Some(root) || asked.iter().any(|path| file.starts_with(path))
+        });
+        spoken_for.extend(checked.findings.iter().map(Finding::line_and_severity));
+        all.findings.append(&mut checked.findings);
+        all.sources.append(&mut checked.sources);
+        all.declarations.extend(checked.declarations);
+        by_project.push((root, ignored));
+    }
+    for (checked, outline) in in_parallel(&skills, |folder| check_skill(&reader, folder)) {
+        // A declared SKILL.md is read twice, as a manifest and as core reads it.
+        let is_news = |finding: &Finding| !spoken_for.contains(&finding.line_and_severity());
+        all.findings.extend(checked.findings.into_iter().filter(is_news));
+        all.sources.extend(checked.sources);
+        outlines.push(outline);
+    }
+    let neighbours = in_parallel(&neighbours, |folder| Outline::of(&reader.skill(folder)));
+    all.findings.extend(together::check(&outlines, &neighbours));
+
+    all.findings.iter_mut().for_each(|finding| finding.move_to(&all.declarations));
+    let mut findings = silence::apply(all.findings, &all.sources);
+    findings.retain_mut(|finding| {
+        let (rule, file) = (finding.diagnostic.rule, request.base.join(finding.file()));
+        let project = by_project.iter().rfind(|(root, _)| file.starts_with(root));
+        let mut ignored = request.ignored.iter().chain(project.into_iter().flat_map(|it| &it.1));
+        // Whatever is worth a warning in a generated file is the manifest's to say.
+        let is_generated =
+            finding.diagnostic.span().is_some_and(|at| stamp::is_on(&at.source.text));
+        if is_generated {
+            finding.edits.clear();
+        }
+        !ignored.any(|id| id == rule) && (finding.diagnostic.is_error() || !is_generated)
+    });
+    finding::sort(&mut findings);
+    let tools = outlines.iter().map(|outline| outline.tools.len()).sum();
+    // Freeing every script's tree takes a while, and as much stack as walking it.
+    drop(std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || drop(reader)));
+    Report { findings, projects: roots.len(), skills: skills.len(), tools }
+}
+
+fn check_skill(reader: &Reader, folder: &Path) -> (Checked, Outline) {
+    let mut skill = reader.skill(folder);
+    let mut faults = std::mem::take(&mut skill.faults);
+    frontmatter::check(&skill, &mut faults);
+    tools::check_groups(&skill, &mut faults);
+    let mut sources = scripts::check(reader, &skill, &mut faults);
+    sources.extend(skill.sources.iter().cloned());
+    let mut findings: Vec<_> = faults
+        .into_iter()
+        .map(|fault| {
+            let tool = fault.diagnostic.span().and_then(|span| skill.tool_at(span));
+            let tool = tool.or_else(|| only_user(reader, &skill, &fault.diagnostic));
+            Finding::in_skill(fault, &skill, tool)
+        })
+        .collect();
+    let mut names = tools::Names::default();
+    for tool in &skill.tools {
+        let mut faults = Vec::new();
+        tools::check(&skill, tool, &mut names, &mut faults);
+        schema::check(tool, &mut faults);
+        calls::check(reader, &skill, tool, &mut faults);
+        findings.extend(faults.into_iter().map(|it| Finding::in_skill(it, &skill, Some(tool))));
+    }
+    (Checked { findings, sources, ..Checked::default() }, Outline::of(&skill))
+}
+
+/// The tool whose script a diagnostic is in, if no other shares that script.
+fn only_user<'a>(reader: &Reader, skill: &'a Skill, diagnostic: &Diagnostic) -> Option<&'a Tool> {
+    let file = diagnostic.file.as_deref()?;
+    let is_file = |script: &PathBuf| reader.label(script) == file;
+    let mut users = skill.tools.iter().filter(|tool| tool.script.as_ref().is_some_and(is_file));
+    users.next().filter(|_| users.next().is_none())
+}
+
+/// The skills in the same folders as these, whose tools they may name.
+fn neighbours(skills: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
+    let parents: BTreeSet<_> = skills.iter().filter_map(|folder| folder.parent()).collect();
+    let entries = parents.into_iter().filter_map(|parent| parent.read_dir().ok()).flatten();
+    entries.flatten().map(|entry| entry.path()).filter(|folder| folder.join("SKILL.md").is_file())
+}
+
+/// The results are in the order of the items.
+fn in_parallel<I: Sync, T: Send>(items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {
+    let next = AtomicUsize::new(0);
+    let drain = || {
+        let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        claims.map_while(|at| Some((at, work(items.get(at)?)))).collect::<Vec<_>>()
+    };
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(items.len());
+    let mut results = std::thread::scope(|scope| {
+        let start =
+            |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, drain);
+        let workers: Vec<_> = (0..threads).flat_map(start).collect();
+        let joined = workers.into_iter().map(|worker| worker.join());
+        let done =
+            joined.flat_map(|it| it.unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        done.collect::<Vec<_>>()
+    });
+    // Anything is left only if the system gave no thread.
+    results.extend(drain());
+    results.sort_by_key(|(at, _)| *at);
+    results.into_iter().map(|(_, result)| result).collect()
+}

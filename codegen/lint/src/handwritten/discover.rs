@@ -1,0 +1,63 @@
+//! Finds skills and projects under a folder.
+
+use std::path::{Path, PathBuf};
+
+use dcc_manifest::model::config::PROJECT_FILES;
+use ignore::{DirEntry, WalkBuilder};
+
+#[derive(Default)]
+pub struct Found {
+    pub skills: Vec<PathBuf>,
+    pub projects: Vec<PathBuf>,
+    /// Folders that could not be listed, and why.
+    pub unreadable: Vec<(PathBuf, String)>,
+}
+
+/// In the order of their paths. A path inside a skill, such as one of its files, means that skill.
+///
+/// A link is followed only where it is itself a skill, so no loop can be entered.
+pub fn discover(path: &Path) -> Found {
+    let mut found = Found::default();
+    let mut walk = WalkBuilder::new(path);
+    // A build leaves copies of the skills. A folder that is asked for by name counts all the same.
+    walk.standard_filters(false).git_ignore(true).require_git(false).sort_by_file_name(Ord::cmp);
+    for entry in walk.filter_entry(|entry| entry.depth() == 0 || may_hold_skills(entry)).build() {
+        match entry {
+            Ok(entry) => {
+                if PROJECT_FILES.iter().any(|name| entry.path().join(name).is_file()) {
+                    found.projects.push(entry.path().into());
+                }
+                if is_skill(entry.path()) {
+                    found.skills.push(entry.into_path());
+                }
+            }
+            Err(error) => {
+                let folder = match &error {
+                    ignore::Error::WithPath { path, .. } => path,
+                    _ => path,
+                };
+                let reason = error.io_error().map(|cause| cause.kind().to_string());
+                found.unreadable.extend(reason.map(|reason| (folder.into(), reason)));
+            }
+        }
+    }
+    if found.skills.is_empty() && found.projects.is_empty() {
+        found.skills.extend(path.ancestors().take(4).find(|up| is_skill(up)).map(PathBuf::from));
+    }
+    found
+}
+
+/// A skill whose SKILL.md is missing or misnamed counts, so that it can be reported.
+fn is_skill(folder: &Path) -> bool {
+    folder.join("SKILL.md").is_file()
+        || (folder.join("tools.yaml").is_file() && folder.join("scripts").is_dir())
+}
+
+fn may_hold_skills(entry: &DirEntry) -> bool {
+    const ENVIRONMENT_OR_CACHE: [&str; 3] = ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"];
+    let name = entry.file_name().to_string_lossy();
+    !entry.file_type().is_some_and(|kind| kind.is_file())
+        && !name.starts_with('.')
+        && !matches!(&*name, "__pycache__" | "node_modules" | "site-packages")
+        && !ENVIRONMENT_OR_CACHE.iter().any(|marker| entry.path().join(marker).exists())
+}

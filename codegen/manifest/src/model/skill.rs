@@ -1,0 +1,116 @@
+//! A skill, and where its files go.
+
+use dcc_templates::host::{Host, Language};
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::{Adopted, Manifest, Operation, Origin};
+use crate::model::config::{Config, SHARED_RUNTIME};
+use crate::{names, paths};
+
+/// A manifest's operations for one host.
+pub struct Skill<'a> {
+    pub manifest: &'a Manifest,
+    pub host: &'a Host,
+    pub name: String,
+    pub operations: Vec<&'a Operation>,
+}
+
+impl Skill<'_> {
+    /// The skill without its adopted operations, if it has any others.
+    pub fn without_adopted(&self) -> Option<Self> {
+        let operations: Vec<_> =
+            self.operations.iter().copied().filter(|op| op.adopted.is_none()).collect();
+        (!operations.is_empty()).then(|| Self { operations, name: self.name.clone(), ..*self })
+    }
+
+    /// Whether the bridge can run this operation's script. An adopted one may not be for it.
+    pub fn runs_in_host(&self, operation: &Operation) -> bool {
+        let is_python =
+            |adopted: &Adopted| self.has_python_scripts() && adopted.entry.ends_with(".py");
+        operation.adopted.as_ref().map_or(self.has_scripts(), is_python)
+    }
+
+    /// Where its generated module is. Nothing is put among scripts that are all hand-written.
+    pub fn module_folder(&self, config: &Config) -> String {
+        match self.operations.iter().all(|operation| operation.adopted.is_some()) {
+            true => config
+                .paths
+                .runtime
+                .clone()
+                .unwrap_or_else(|| paths::join(&config.paths.generated, "python")),
+            false => paths::join(&self.folder(config), "scripts"),
+        }
+    }
+
+    /// Relative to the project's root.
+    pub fn folder(&self, config: &Config) -> String {
+        match &self.manifest.origin {
+            Origin::SkillMd { folder, .. } => folder.clone(),
+            _ => paths::join(&config.paths.skills, &self.name),
+        }
+    }
+
+    /// Whether the bodies are scripts in the skill's folder, and not in a Rust program.
+    pub fn has_scripts(&self) -> bool {
+        self.host.is_application() && !matches!(self.manifest.origin, Origin::Crate)
+    }
+
+    /// Whether they are, and dcc-mcp-core can run them itself.
+    pub fn has_python_scripts(&self) -> bool {
+        self.has_scripts() && self.host.language == Language::Python
+    }
+
+    /// The file that holds an operation's body, relative to the skill's folder.
+    pub fn script(&self, operation: &Operation) -> String {
+        format!("{}.{}", operation.script, self.host.language.extension())
+    }
+
+    /// The folder of its runtime, relative to the project's root.
+    pub fn runtime(&self, config: &Config) -> String {
+        let beside = self.module_folder(config);
+        let name = match beside == paths::join(&self.folder(config), "scripts") {
+            true => format!("{}_runtime", self.module()),
+            false => SHARED_RUNTIME.into(),
+        };
+        config.paths.shared_runtime().unwrap_or_else(|| paths::join(&beside, &name))
+    }
+
+    /// The format that this operation verifies, if it is a verifier.
+    pub fn verifies(&self, operation: &Operation) -> Option<&str> {
+        let Origin::SkillMd { verifies, .. } = &self.manifest.origin else { return None };
+        verifies.as_deref().filter(|_| operation.name == crate::names::VERIFIER_OPERATION)
+    }
+
+    /// Its operations by the file that holds their bodies.
+    pub fn scripts(&self) -> IndexMap<String, Vec<&Operation>> {
+        let mut by_script = IndexMap::<_, Vec<_>>::new();
+        for operation in &self.operations {
+            by_script.entry(self.script(operation)).or_default().push(*operation);
+        }
+        by_script
+    }
+
+    pub fn rust_trait(&self) -> String {
+        names::pascal(&format!("{}_{}", self.host.identifier(), self.manifest.name))
+    }
+
+    /// The name of its generated module, in any language. One process loads many skills.
+    pub fn module(&self) -> String {
+        format!("_{}", self.name.replace('-', "_"))
+    }
+
+    /// The name of its module of contract tests.
+    pub fn test_module(&self) -> String {
+        format!("test{}", self.module())
+    }
+
+    /// The operation's name in tools.yaml.
+    pub fn core_tool_name<'a>(&self, operation: &'a Operation) -> &'a str {
+        if let Some(own) = operation.dcc_mcp.get("name").and_then(Value::as_str) {
+            return own;
+        }
+        let fits = self.name.len() + "__".len() + operation.name.len() <= names::MAX_CORE_NAME;
+        operation.contract.tool_name.as_deref().filter(|_| !fits).unwrap_or(&operation.name)
+    }
+}

@@ -1,0 +1,159 @@
+//! A manifest of operations, and the `dcc-skills` block of a SKILL.md.
+
+use super::keywords::CONSTRAINTS;
+use super::{Either, List, Named, record, words};
+use crate::yaml::Node;
+
+record! {
+    Manifest, "a manifest" {
+        /// The first part of each operation's key, and the last part of each skill's name.
+        name: String,
+        /// What the operations are for. Agents choose a skill by it.
+        description: String,
+        /// The skill's version, as dcc-mcp-core reports it.
+        version: String,
+        /// The hosts of every operation that does not list its own.
+        hosts: List<String>,
+        /// Files whose `types` this one uses, relative to it.
+        imports: List<String>,
+        /// Records, enums and constrained scalars, by name.
+        types: Named<Spec>,
+        /// The operations, by name.
+        operations: Named<Operation>,
+        /// Keys for dcc-mcp-core. They reach `metadata.dcc-mcp` in the generated SKILL.md.
+        dcc_mcp as "dcc-mcp": Node,
+    }
+}
+
+record! {
+    Operation, "an operation" {
+        /// What it does. Required.
+        description: String,
+        /// What it may touch. Required.
+        effect: Effect,
+        /// The hosts on which its effect is `raw`, since they may run code that a file holds.
+        raw_on: List<String>,
+        /// Its parameters, by name.
+        params: Named<Spec>,
+        /// The fields of its result, or the name of a record. Left out, any object.
+        returns: Either<String, Named<Spec>>,
+        /// Replaces the manifest's `hosts`.
+        hosts: List<String>,
+        /// A second call with the same parameters changes nothing more.
+        idempotent: bool,
+        /// It may delete or overwrite the user's work.
+        destructive: bool,
+        /// How long a call may take. The default is 60.
+        timeout_secs: u32,
+        /// `async` makes a call return a job at once.
+        execution: Execution,
+        /// The thread that it needs. The default is `main`.
+        affinity: Affinity,
+        /// The script that holds its body, relative to the skill's folder. Several may share one.
+        script: String,
+        /// In place of `script`: a hand-written script with its own `main`, which is run as it is.
+        entry: String,
+        /// What follows the host's prefix in the MCP tool's name.
+        tool_name: String,
+        /// Parameters that are not declared are passed on, not refused.
+        additional_params: bool,
+        /// `true`, or what to use instead.
+        deprecated: Node,
+        /// It replaces the standard operation with this key and signature.
+        overrides: bool,
+        /// Further JSON Schema that the parameters have to satisfy together.
+        schema: Node,
+        /// Calls that are shown in the docs and run as tests.
+        examples: List<Example>,
+        /// Keys for dcc-mcp-core. They reach its entry in tools.yaml.
+        dcc_mcp as "dcc-mcp": Node,
+    }
+}
+
+/// A type's name, or a map that says more.
+pub(crate) type Spec = Either<TypeName, Box<Field>>;
+
+pub struct TypeName(pub super::Word);
+
+impl super::FromYaml for TypeName {
+    fn read(node: &Node, out: &mut crate::diagnostic::Diagnostics) -> Option<Self> {
+        super::Word::read(node, out).map(Self)
+    }
+}
+
+record! {
+    Field, "a field", also CONSTRAINTS {
+        /// A built-in type, `list<T>`, `map<T>`, or a name from `types`.
+        ty as "type": String,
+        /// The forms that the value may take. The first that fits is used.
+        one_of: List<Spec>,
+        /// The fields of a record, by name.
+        fields: Named<Spec>,
+        /// A record also takes fields that are not declared.
+        additional_fields: bool,
+        /// What it means.
+        description: String,
+        /// The value when it is left out.
+        default: Node,
+        /// It may be left out.
+        optional: bool,
+        /// Null is a value, and does not mean "left out".
+        nullable: bool,
+        /// Constraints on each element of a list, or each value of a map.
+        items: Spec,
+        /// Further JSON Schema that the value has to satisfy.
+        schema: Node,
+    }
+}
+
+record! {
+    Example, "an example" {
+        /// What it shows.
+        description: String,
+        /// The hosts that it holds for. The default is all of the operation's.
+        hosts: List<String>,
+        /// Calls that set the scene first.
+        given: List<Step>,
+        /// The parameters of the call.
+        params: Node,
+        /// A subset of the result.
+        expect: Node,
+    }
+}
+
+record! {
+    Step, "a step" {
+        /// An operation's key. Required.
+        call: String,
+        /// Its parameters.
+        params: Node,
+    }
+}
+
+record! {
+    SkillBlock, "`metadata.dcc-skills`" {
+        /// Declares a verifier for this file format.
+        verifies: String,
+        /// A manifest beside the SKILL.md.
+        operations: String,
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Execution {
+    Sync,
+    Async,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Affinity {
+    Main,
+    Any,
+}
+
+#[derive(Clone, Copy)]
+pub struct Effect(pub dcc_contract::Effect);
+
+words!(Effect, "an effect", dcc_contract::Effect::ALL.map(|it| (it.name(), Effect(it))));
+words!(Execution, "a way of execution", [("sync", Execution::Sync), ("async", Execution::Async)]);
+words!(Affinity, "an affinity", [("main", Affinity::Main), ("any", Affinity::Any)]);

@@ -1,0 +1,131 @@
+//! Typed views of a buffer. Bounds are checked once, when a view is made.
+
+use std::collections::HashMap;
+
+use gltf::json;
+use gltf::json::accessor::ComponentType;
+use gltf::json::validation::{Checked, USize64};
+
+use super::document::{Document, item};
+use crate::Reading;
+use crate::cursor::{Scalar, little_endian};
+
+/// Elements of `N` components each.
+pub(super) struct Accessor<'a, const N: usize> {
+    pub(super) count: usize,
+    scalar: Scalar,
+    normalized: bool,
+    /// Without one, every element is zero unless it is replaced.
+    base: Option<Elements<'a>>,
+    replaced: HashMap<usize, &'a [u8]>,
+}
+
+impl<'a, const N: usize> Accessor<'a, N> {
+    pub(super) fn new(document: &'a Document, index: usize) -> Reading<Self> {
+        let json = item(&document.root.accessors, index, "accessor")?;
+        Self::check(document, json).map_err(|reason| format!("accessor {index}: {reason}"))
+    }
+
+    fn check(document: &'a Document, json: &json::Accessor) -> Reading<Self> {
+        let (Checked::Valid(component), Checked::Valid(kind)) = (json.component_type, json.type_)
+        else {
+            return Err("its type is unknown".into());
+        };
+        if kind.multiplicity() != N {
+            return Err(format!("its elements should have {N} components"));
+        }
+        let count = json.count.0;
+        if count > document.size {
+            return Err(format!("it claims {count} elements, more than the file holds"));
+        }
+        let scalar = scalar(component.0);
+        let width = N as u64 * scalar.width();
+        let offset = json.byte_offset.unwrap_or_default();
+        let base = json.buffer_view.map(|view| Elements::new(document, view, offset, count, width));
+
+        let mut replaced = HashMap::new();
+        if let Some(json::accessor::sparse::Sparse { count, indices, values, .. }) = &json.sparse {
+            let Checked::Valid(kind) = indices.component_type else {
+                return Err("the type of its sparse indices is unknown".into());
+            };
+            let (view, offset) = (indices.buffer_view, indices.byte_offset);
+            let indices = Elements::new(document, view, offset, count.0, kind.0.size() as u64)?;
+            let values =
+                Elements::new(document, values.buffer_view, values.byte_offset, count.0, width)?;
+            document.spend(count.0 as usize)?;
+            let pair = |at| (little_endian(indices.get(at)) as usize, values.get(at));
+            replaced.extend((0..count.0 as usize).map(pair));
+        }
+        let (normalized, base) = (json.normalized, base.transpose()?);
+        Ok(Self { count: count as usize, scalar, normalized, base, replaced })
+    }
+
+    pub(super) fn get(&self, index: usize) -> Reading<[f64; N]> {
+        if index >= self.count {
+            return Err(format!("it uses element {index} of an accessor that has {}", self.count));
+        }
+        let stored = || Some(self.base.as_ref()?.get(index));
+        let Some(bytes) = self.replaced.get(&index).copied().or_else(stored) else {
+            return Ok([0.0; N]);
+        };
+        let width = self.scalar.width() as usize;
+        Ok(std::array::from_fn(|at| {
+            let value = self.scalar.decode(little_endian(&bytes[at * width..][..width]));
+            let largest = |bits: u8| ((1_u64 << bits) - 1) as f64;
+            match self.scalar {
+                Scalar::Unsigned(bytes) if self.normalized => value / largest(8 * bytes),
+                Scalar::Signed(bytes) if self.normalized => {
+                    (value / largest(8 * bytes - 1)).max(-1.0)
+                }
+                _ => value,
+            }
+        }))
+    }
+}
+
+fn scalar(component: ComponentType) -> Scalar {
+    let bytes = component.size() as u8;
+    match component {
+        ComponentType::I8 | ComponentType::I16 => Scalar::Signed(bytes),
+        ComponentType::U8 | ComponentType::U16 | ComponentType::U32 => Scalar::Unsigned(bytes),
+        ComponentType::F32 => Scalar::Float,
+    }
+}
+
+struct Elements<'a> {
+    bytes: &'a [u8],
+    stride: usize,
+    width: usize,
+}
+
+impl<'a> Elements<'a> {
+    fn new(
+        document: &'a Document,
+        view: json::Index<json::buffer::View>,
+        offset: USize64,
+        count: u64,
+        width: u64,
+    ) -> Reading<Self> {
+        let view = item(&document.root.buffer_views, view.value(), "buffer view")?;
+        let stride = view.byte_stride.map_or(width, |stride| stride.0 as u64);
+        if stride < width {
+            return Err("its elements overlap".into());
+        }
+        let length = count
+            .checked_sub(1)
+            .map_or(0, |last| last.saturating_mul(stride).saturating_add(width));
+        let buffer = document.buffer(view.buffer.value())?;
+        let bytes = slice(buffer, view.byte_offset.unwrap_or_default().0, view.byte_length.0)
+            .and_then(|bytes| slice(bytes, offset.0, length))
+            .ok_or("it claims more than its buffer holds")?;
+        Ok(Self { bytes, stride: stride as usize, width: width as usize })
+    }
+
+    fn get(&self, index: usize) -> &'a [u8] {
+        &self.bytes[index * self.stride..][..self.width]
+    }
+}
+
+fn slice(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
+    bytes.get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(length).ok()?)
+}

@@ -1,0 +1,77 @@
+//! Operations that manifests declare: the standard catalog's, and a project's own.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use dcc_manifest::model::config::Config;
+use dcc_manifest::model::{Project, Skill};
+use dcc_templates::host::Host;
+
+use super::{Provider, child};
+use crate::registry::{Body, Entry};
+use crate::sessions::script::{Script, SkillFiles};
+use crate::{Error, ErrorCode, Registry, Sessions, catalog};
+
+/// The standard operations that a project keeps, and its own, which replace any that they override.
+pub(super) struct Declared(pub Host);
+
+impl Provider for Declared {
+    fn host(&self) -> &Host {
+        &self.0
+    }
+
+    fn registry(
+        &self,
+        project: Option<&Project>,
+        sessions: &Arc<Sessions>,
+    ) -> Result<Registry, Error> {
+        let host = &self.0;
+        let of = |project: &Project, root: Option<&Path>| -> Vec<Entry> {
+            let skills = project.skills().filter(|skill| skill.host == host);
+            skills.flat_map(|skill| entries(&skill, &project.config, root, sessions)).collect()
+        };
+        let standard = of(catalog::project(), None).into_iter().filter(|entry| {
+            project.is_none_or(|project| project.config.keeps_standard(host, &entry.contract.key))
+        });
+        let own = project.into_iter().flat_map(|project| of(project, Some(&project.root)));
+        Ok(Registry::of(standard.chain(own)).in_sessions(host, sessions))
+    }
+}
+
+fn entries(
+    skill: &Skill,
+    config: &Config,
+    root: Option<&Path>,
+    client: &Arc<Sessions>,
+) -> Vec<Entry> {
+    let files = Arc::new(SkillFiles {
+        client: client.clone(),
+        root: root.map(Path::to_owned),
+        folder: skill.folder(config),
+        module: skill.module(),
+        runtime: skill.runtime(config),
+        settings: config.host_settings.get(&*skill.host.id).cloned().unwrap_or_default(),
+    });
+    let each = skill.operations.iter().map(|operation| {
+        let contract = Arc::new(operation.contract.clone());
+        let body = match (skill.runs_in_host(operation), &operation.adopted) {
+            (true, _) => {
+                Body::Script(Script { skill: files.clone(), name: operation.name.clone() })
+            }
+            (false, Some(adopted)) => {
+                let why = format!(
+                    "the bridge of {} cannot run {}; serve this skill with dcc-mcp-core",
+                    skill.host.title, adopted.entry
+                );
+                Body::Handler(Arc::new(move |_, _| Err(Error::new(ErrorCode::Unsupported, &why))))
+            }
+            (false, None) => Body::Handler(child::handler(
+                operation.program.clone(),
+                contract.clone(),
+                files.clone(),
+            )),
+        };
+        Entry::new(contract, skill.host.clone(), skill.name.clone(), body)
+    });
+    each.collect()
+}

@@ -1,0 +1,67 @@
+//! An operation whose body is a script that a host runs.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use dcc_contract::{Contract, Effect};
+use dcc_manifest::model::config::HostSettings;
+use serde_json::Value;
+
+use super::Sessions;
+use crate::wire::{Helpers, Method};
+use crate::{Context, Error, catalog, home};
+
+/// What the operations of one skill share.
+pub(crate) struct SkillFiles {
+    pub client: Arc<Sessions>,
+    /// The project's folder. `None` for the standard catalog.
+    pub root: Option<PathBuf>,
+    pub folder: String,
+    pub module: String,
+    pub runtime: String,
+    pub settings: HostSettings,
+}
+
+#[derive(Clone)]
+pub(crate) struct Script {
+    pub skill: Arc<SkillFiles>,
+    pub name: String,
+}
+
+impl Script {
+    /// With `as_job`, the answer is the job's id.
+    pub fn call(
+        &self,
+        contract: &Contract,
+        hash: &str,
+        params: Value,
+        as_job: bool,
+        context: &Context,
+    ) -> Result<Value, Error> {
+        let skill = &*self.skill;
+        let session = skill.client.choose(context.session())?;
+        let root = skill.root.clone().map_or_else(catalog::folder, Ok)?;
+        let call = Method::Call {
+            skill: root.join(&skill.folder).to_string_lossy().into(),
+            module: &skill.module,
+            runtime: root.join(&skill.runtime).to_string_lossy().into(),
+            operation: &self.name,
+            key: &contract.key,
+            hash,
+            job: as_job,
+            raw: context.policy().allows_raw_execution(),
+            person: context.is_by_person(),
+            timeout_secs: context.time_left().as_secs_f64(),
+            params,
+            helpers: helpers(&root, &skill.settings),
+        };
+        skill.client.request(&session, &call, contract.effect != Effect::Read, context)
+    }
+}
+
+pub(crate) fn helpers(root: &Path, settings: &HostSettings) -> Helpers {
+    let folders = settings.python_path.iter().map(|folder| root.join(folder));
+    let mut env = settings.env.clone();
+    env.insert("DCC_SKILLS_ARTIFACTS".into(), home::artifacts().to_string_lossy().into());
+    Helpers { python_path: folders.map(|folder| folder.to_string_lossy().into()).collect(), env }
+}

@@ -1,0 +1,126 @@
+//! The MCP clients. Each is one record.
+
+use super::syntax::Syntax;
+use super::variables::Variables;
+
+pub struct Client {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub syntax: Syntax,
+    /// The key that holds the servers.
+    pub key: &'static str,
+    pub user_file: (Base, &'static str),
+    /// A variable that names another folder for the user's file.
+    pub moved_by: Option<&'static str>,
+    /// The start of the name of its Windows package, which has a roaming folder of its own.
+    pub package: Option<&'static str>,
+    pub project_file: Option<&'static str>,
+    /// The key under which the user's file has servers for each project.
+    pub local_key: Option<&'static str>,
+    pub dialect: Dialect,
+}
+
+#[derive(Clone, Copy)]
+pub enum Base {
+    Home,
+    /// Application Support, `%APPDATA%` or `~/.config`.
+    Settings,
+}
+
+pub struct Dialect {
+    /// Whether an entry states its `type`.
+    pub is_typed: bool,
+    /// The network transports that its file may name.
+    pub network: &'static [&'static str],
+    pub headers_key: &'static str,
+    pub variables: Variables,
+    /// Keys for a program that not every client has.
+    pub options: &'static [&'static str],
+}
+
+const PLAIN: Dialect = Dialect {
+    is_typed: false,
+    network: &["http", "sse"],
+    headers_key: "headers",
+    variables: Variables::None,
+    options: &[],
+};
+
+pub static CLIENTS: [Client; 5] = [
+    Client {
+        id: "claude-desktop",
+        title: "Claude Desktop",
+        syntax: Syntax::Json,
+        key: "mcpServers",
+        user_file: (Base::Settings, "Claude/claude_desktop_config.json"),
+        moved_by: None,
+        package: Some("Claude_"),
+        project_file: None,
+        local_key: None,
+        // It erases the whole section when it meets a `url`.
+        dialect: Dialect { network: &[], ..PLAIN },
+    },
+    Client {
+        id: "claude-code",
+        title: "Claude Code",
+        syntax: Syntax::Json,
+        key: "mcpServers",
+        user_file: (Base::Home, ".claude.json"),
+        moved_by: Some("CLAUDE_CONFIG_DIR"),
+        package: None,
+        project_file: Some(".mcp.json"),
+        local_key: Some("projects"),
+        dialect: Dialect { is_typed: true, variables: Variables::Shell, ..PLAIN },
+    },
+    Client {
+        id: "cursor",
+        title: "Cursor",
+        syntax: Syntax::Json,
+        key: "mcpServers",
+        user_file: (Base::Home, ".cursor/mcp.json"),
+        moved_by: None,
+        package: None,
+        project_file: Some(".cursor/mcp.json"),
+        local_key: None,
+        dialect: Dialect { variables: Variables::Editor, options: &["envFile"], ..PLAIN },
+    },
+    Client {
+        id: "vscode",
+        title: "VS Code",
+        syntax: Syntax::Json,
+        key: "servers",
+        user_file: (Base::Settings, "Code/User/mcp.json"),
+        moved_by: None,
+        package: None,
+        project_file: Some(".vscode/mcp.json"),
+        local_key: None,
+        dialect: Dialect {
+            is_typed: true,
+            variables: Variables::Editor,
+            options: &["cwd", "envFile"],
+            ..PLAIN
+        },
+    },
+    Client {
+        id: "codex",
+        title: "Codex",
+        syntax: Syntax::Toml,
+        key: "mcp_servers",
+        user_file: (Base::Home, ".codex/config.toml"),
+        moved_by: Some("CODEX_HOME"),
+        package: None,
+        project_file: Some(".codex/config.toml"),
+        local_key: None,
+        dialect: Dialect {
+            network: &["http"],
+            headers_key: "http_headers",
+            variables: Variables::Named,
+            options: &["cwd"],
+            ..PLAIN
+        },
+    },
+];
+
+pub fn find(id: &str) -> Option<&'static Client> {
+    CLIENTS.iter().find(|client| client.id == id)
+}

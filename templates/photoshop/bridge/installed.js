@@ -1,4 +1,0 @@
-// `dcc-skills launch --host photoshop` replaces this file.
-
-exports.relayFile = "";
-exports.skills = {};

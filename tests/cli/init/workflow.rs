@@ -1,0 +1,164 @@
+//! The workflow's own shell steps, run as a runner would run them.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::{WORKFLOW, commit, fresh, git, yaml};
+use crate::support::{BINARY, Project, Ran, program, python, run};
+
+pub struct Runner<'a> {
+    project: &'a Project,
+    temp: PathBuf,
+}
+
+impl<'a> Runner<'a> {
+    fn new(project: &'a Project) -> Self {
+        let runner = Self::with_python(project, python());
+        runner.offer("dcc-skills", BINARY.into());
+        runner
+    }
+
+    pub fn with_python(project: &'a Project, python: PathBuf) -> Self {
+        let runner = Self { project, temp: project.scratch.path().join("runner temp") };
+        fs::create_dir_all(&runner.temp).unwrap();
+        runner.offer("python", python);
+        runner
+    }
+
+    /// A script, since a link would take a Python out of its virtual environment.
+    fn offer(&self, name: &str, program: PathBuf) {
+        let path = self.temp.join(name);
+        fs::write(&path, format!("#!/bin/sh\nexec '{}' \"$@\"\n", program.display())).unwrap();
+        fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    /// The variables stand for the expressions, which only GitHub can evaluate.
+    pub fn step(&self, name: &str, variables: &[(&str, &str)]) -> Ran {
+        let workflow = yaml(self.project, WORKFLOW);
+        let jobs = workflow["jobs"].as_object().unwrap().values();
+        let mut steps = jobs.flat_map(|job| job["steps"].as_array().unwrap());
+        let script = steps.find(|step| step["name"] == name).unwrap()["run"].as_str().unwrap();
+        let mut command = self.project.command("bash");
+        command
+            .args(["--noprofile", "--norc", "-eo", "pipefail", "-c", script])
+            .envs(workflow["env"]["USUAL_SOURCE"].as_str().map(|it| ("USUAL_SOURCE", it)))
+            .env("PATH", format!("{}:{}", self.temp.display(), std::env::var("PATH").unwrap()))
+            .env("RUNNER_TEMP", &self.temp)
+            .envs(["GITHUB_OUTPUT", "GITHUB_ENV"].map(|name| (name, self.temp.join(name))))
+            .envs(["DCC_SKILLS_SOURCE", "GITHUB_BASE_REF", "OWN_RUNNER"].map(|name| (name, "")));
+        run(command.envs(variables.iter().copied()))
+    }
+
+    /// The last value that a step set in one of the runner's files.
+    fn last(&self, file: &str) -> String {
+        let text = fs::read_to_string(self.temp.join(file)).unwrap();
+        text.lines().last().unwrap().split_once('=').unwrap().1.into()
+    }
+
+    fn matrix(&self) -> Value {
+        serde_json::from_str(&self.last("GITHUB_OUTPUT")).unwrap()
+    }
+}
+
+#[test]
+fn stale_files_come_back_as_a_patch() {
+    let project = fresh(&["--host", "blender"]);
+    let runner = Runner::new(&project);
+    runner.step("Install dcc-skills", &[]).exits(1).says("variable DCC_SKILLS_SOURCE");
+    for step in ["Generated files are up to date", "Lint", "Contract tests"] {
+        runner.step(step, &[]).ok();
+    }
+    project.replace("ops/example.yaml", "[blender]", "[blender, maya]");
+    commit(&project, "Add Maya");
+    runner.step("Generated files are up to date", &[]).exits(1);
+    runner.step("Regenerate", &[]).ok();
+    git(&project, &["reset", "--hard"]);
+    project.cli("generate --check").exits(1);
+    git(&project, &["apply", runner.temp.join("regenerated.patch").to_str().unwrap()]);
+    project.cli("generate --check").ok();
+}
+
+#[test]
+fn each_event_is_compared_with_what_callers_have() {
+    let project = fresh(&["--host", "blender"]);
+    let runner = Runner::new(&project);
+    let event = |reference: &str, target: &str, before: &str| {
+        let variables = [
+            ("DEFAULT_BRANCH", "main"),
+            ("GITHUB_REF", reference),
+            ("GITHUB_BASE_REF", target),
+            ("BEFORE", before),
+        ];
+        runner.step("No caller breaks", &variables)
+    };
+    let nothing = "0".repeat(40);
+    event("refs/heads/main", "", &nothing).ok().says("no earlier commit");
+    event("refs/heads/topic", "", &nothing).ok().says("no earlier commit");
+
+    let released = commit(&project, "Release");
+    git(&project, &["update-ref", "refs/remotes/origin/main", "HEAD"]);
+    project.replace("ops/example.yaml", "default: \"\", ", "");
+    let broken = commit(&project, "Require the prefix");
+    git(&project, &["update-ref", "refs/remotes/origin/next", "HEAD"]);
+    let events = || {
+        [
+            event("refs/heads/main", "", &released),
+            event("refs/heads/topic", "", &nothing),
+            event("refs/heads/topic", "", &broken),
+            event("refs/pull/1/merge", "main", ""),
+        ]
+    };
+    for ran in events() {
+        ran.exits(1).says("is now required");
+    }
+    event("refs/pull/1/merge", "next", "").ok();
+    commit(&project, "Accept it\n\nBreaks: example.other, example.count_objects");
+    for ran in events() {
+        ran.ok().says("allowed");
+    }
+}
+
+#[test]
+fn a_licensed_host_waits_for_the_studios_runner() {
+    let project = fresh(&["--host", "godot", "maya"]);
+    let runner = Runner::new(&project);
+    runner.step("List the round trips", &[]).ok().says("maya/maya-maya-fbx is NOT RUN");
+    let public = |id| json!({"id": id, "install": ["godot"], "runner": ""});
+    assert_eq!(
+        runner.matrix(),
+        json!([public("godot/godot-godot-glb"), public("godot/godot-files-glb")])
+    );
+    runner.step("List the round trips", &[("OWN_RUNNER", "farm")]).ok();
+    assert_eq!(
+        runner.matrix()[2],
+        json!({"id": "maya/maya-maya-fbx", "install": [], "runner": "farm"})
+    );
+}
+
+#[test]
+#[ignore = "needs the bpy module"]
+fn blenders_round_trips_run() {
+    let project = fresh(&["--host", "blender"]);
+    let runner = Runner::new(&project);
+    runner.offer("python", program("TEST_BPY_PYTHON", "python3"));
+    // A test installs no system packages.
+    runner.offer("sudo", "true".into());
+    runner.step("List the round trips", &[]).ok();
+    runner.step("Install Blender", &[("PIP_NO_INDEX", "1")]).ok();
+    let blender = runner.last("GITHUB_ENV");
+    for trip in runner.matrix().as_array().unwrap() {
+        let id = trip["id"].as_str().unwrap();
+        let variables = [("TRIP", id), ("DCC_SKILLS_BLENDER", &blender)];
+        runner.step("Round trip", &variables).ok().says(&format!("ok {id}"));
+    }
+}
+
+#[test]
+#[ignore = "needs Blender, Godot 4 and GIMP 3"]
+fn the_round_trips_of_blender_godot_and_gimp_pass() {
+    fresh(&["--host", "blender,godot,gimp"]).cli("verify").ok().says("ok godot/blender-godot-glb");
+    fresh(&["--host", "godot"]).cli("verify").ok().says("ok godot/godot-files-glb");
+}

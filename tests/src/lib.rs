@@ -1,7 +1,0 @@
-//! The sample project's generated Rust. Here it is compiled with warnings denied, and rustdoc
-//! would run any code that a description smuggled into it.
-
-#![deny(warnings)]
-
-#[path = "../sample/generated/rust/mod.rs"]
-pub mod generated;
