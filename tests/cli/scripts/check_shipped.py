@@ -38,7 +38,7 @@ def creator_in_core():
 async def _through_sidecar():
     server = StdioServerParameters(
         command=os.environ["DCC_SKILLS_BIN_DCC_SKILLS"],
-        args=["serve", "--host", "creator"],
+        args=["serve", "--host", "creator", "--root", os.getcwd()],
         env={**os.environ, MUTATION: "1"},
     )
     async with stdio_client(server) as streams, ClientSession(*streams) as session:

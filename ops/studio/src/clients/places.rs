@@ -138,7 +138,7 @@ fn under(folder: &Path, path: &str) -> PathBuf {
 
 #[cfg(test)]
 mod tests {
-    use super::super::clients::CLIENTS;
+    use super::super::known::CLIENTS;
     use super::*;
 
     fn machine(system: &'static str, variables: &str, packages: &[&str]) -> Machine {
