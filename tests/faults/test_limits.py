@@ -1,6 +1,6 @@
 """The stated limits, under caps on memory and CPU time.
 
-Those of the bridges are in tests/protocol.
+Those of the bridges are in tests/wire.
 """
 
 import pytest

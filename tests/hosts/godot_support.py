@@ -139,7 +139,7 @@ def export_samples(folder):
 
 
 def run_in_blender(name, folder):
-    """Run a script of tests/blender that writes to a folder."""
+    """Run a script of tests/hosts/blender that writes to a folder."""
     blender = shutil.which(os.environ.get("DCC_SKILLS_BLENDER", "blender"))
     script = support.ROOT / "tests" / "hosts" / "blender" / name
     flags = ["-b", "--factory-startup", "--python-exit-code", "1"]

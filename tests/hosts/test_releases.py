@@ -1,6 +1,6 @@
 """A project that a release wrote works as it stands, and again once it is regenerated.
 
-Each archive in `tests/releases` holds what the `generate` of that commit left, with the bodies filled
+Each archive in `tests/fixtures/releases` holds what the `generate` of that commit left, with the bodies filled
 in: `props.place` for Blender and Godot, an FBX verifier, and a `scene.open` that overrides Maya's.
 """
 

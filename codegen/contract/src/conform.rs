@@ -1,6 +1,6 @@
 //! Checks a value against a contract's schema, and gives it in the form that a body receives.
 //!
-//! `templates/python/runtime/schema.py` is this file's twin. A seeded test holds them to the same
+//! `templates/runtime/python/schema.py` is this file's twin. A seeded test holds them to the same
 //! verdicts and the same values.
 
 use std::cell::RefCell;

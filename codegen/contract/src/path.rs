@@ -1,6 +1,6 @@
 //! What the text of a `path` means on this system.
 //!
-//! `templates/python/runtime/paths.py` is this file's twin.
+//! `templates/runtime/python/paths.py` is this file's twin.
 
 use std::path::{Path, PathBuf, is_separator};
 

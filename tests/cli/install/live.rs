@@ -99,7 +99,7 @@ fn a_broken_bridge_stops_neither_blender_nor_launch() {
     wait_until("Blender has ended", || desktop.sessions().is_empty());
 }
 
-mod sid_hosts {
+mod other_hosts {
     use super::*;
 
     #[test]

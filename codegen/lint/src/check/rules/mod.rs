@@ -42,6 +42,11 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
     SUBJECTS.into_iter().flat_map(|(_, rules)| rules)
 }
 
+/// Those that `adopt` and `breaking` report, and `check` never does.
+pub fn of_changes() -> impl Iterator<Item = &'static Rule> {
+    changes::ADOPTING.iter().chain(changes::BREAKING)
+}
+
 pub fn find(id: &str) -> Option<&'static Rule> {
     all().find(|rule| rule.id == id)
 }
@@ -64,7 +69,7 @@ pub(super) fn unknown(id: &str, place: &Span) -> Diagnostic {
 
 /// The text of `docs/rules.md`.
 pub fn page() -> String {
-    let mut page = "<!-- Made from codegen/src/check/rules/ by the tests, with UPDATE=1. -->\n# Rules\n\nWhat [`check`](checking.md), `generate`, [`adopt`](adopting.md) and [`breaking`](breaking.md) report. `dcc-skills explain RULE` prints one.\n".to_owned();
+    let mut page = "<!-- Made from codegen/lint/src/check/rules/ by the tests, with UPDATE=1. -->\n# Rules\n\nWhat [`check`](checking.md), `generate`, [`adopt`](adopting.md) and [`breaking`](breaking.md) report. `dcc-skills explain RULE` prints one.\n".to_owned();
     for (subject, rules) in SUBJECTS {
         page += &format!("\n## {subject}\n");
         for rule in rules {
