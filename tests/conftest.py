@@ -5,10 +5,13 @@ TEST_SKIP_GIMP=1 skip those hosts' tests. On Linux, any other skip is a failure.
 """
 
 import os
+import signal
 import sys
 
 import built
 import pytest
+
+pytest.register_assert_rewrite("bridges", "clients", "studio")
 
 # A test needs a host if its id holds one of these words.
 WORDS = {"GODOT": ("godot", "gdscript"), "GIMP": ("gimp",)}
@@ -19,6 +22,8 @@ def pytest_configure():
         os.environ["DCC_SKILLS_BINARY"] = built.build()
     os.environ["DCC_SKILLS_BINARY"] = os.path.abspath(os.environ["DCC_SKILLS_BINARY"])
     os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
+    # A shell's background job ignores Ctrl-C, and so would every program that we start.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     for prefix in "DCC_SKILLS", "TECH_CONNECTOR_MCP":
         for switch in "MUTATION", "RAW_EXECUTION":
             os.environ.pop(f"{prefix}_ALLOW_{switch}", None)

@@ -11,6 +11,7 @@ from statistics import median
 from client import Client
 
 HERE = Path(__file__).resolve().parent
+CHECKOUT = HERE.parents[1]
 BINARY, CORPUS = (str(Path(path).resolve()) for path in sys.argv[1:3])
 ROUNDS = 9
 CALLS = 200
@@ -32,6 +33,11 @@ fn ping() {}
 fn main() -> std::process::ExitCode {
     dcc_ops::main(dcc_ops::operations![ping])
 }
+"""
+USUAL_CRATES = """clap = { version = "4", features = ["derive"] }
+schemars = "1"
+serde = { version = "1", features = ["derive"] }
+serde_json = "1"
 """
 
 
@@ -108,24 +114,27 @@ def scaling():
     report(f"{work}: memory", [[m for _, m in run] for run in runs], "MiB", 12)
 
 
+def clean_build(source, dependencies):
+    """Give the seconds that a new crate takes."""
+    with tempfile.TemporaryDirectory() as folder:
+        crate = Path(folder)
+        (crate / "src").mkdir()
+        (crate / "src/main.rs").write_text(source)
+        (crate / "Cargo.lock").write_bytes((CHECKOUT / "Cargo.lock").read_bytes())
+        head = '[package]\nname = "one"\nedition = "2024"\n[dependencies]\n'
+        (crate / "Cargo.toml").write_text(head + dependencies)
+        flags = "--quiet", "--manifest-path", crate / "Cargo.toml"
+        subprocess.run(["cargo", "fetch", *flags], check=True)
+        return whole_process("cargo", "build", *flags, "--target-dir", crate / "out")[0]
+
+
 def build():
-    crate, checkout = Path("macro_only"), HERE.parents[1]
-    (crate / "src").mkdir(parents=True)
-    (crate / "src/main.rs").write_text(MACRO_ONLY)
-    for work, has_sidecar in ("without", "false"), ("with", "true"):
-        (crate / "Cargo.lock").write_bytes((checkout / "Cargo.lock").read_bytes())
-        (crate / "Cargo.toml").write_text(
-            '[package]\nname = "macro_only"\nedition = "2024"\n[dependencies]\n'
-            f"dcc-ops = {{ path = '{checkout}/ops', default-features = {has_sidecar} }}\n"
-        )
-        manifest = "--quiet", "--manifest-path", crate / "Cargo.toml"
-        tree = ["cargo", "tree", *manifest, "--prefix", "none", "--no-dedupe"]
-        crates = len(set(subprocess.check_output(tree).splitlines())) - 1
-        seconds, _ = whole_process("cargo", "build", *manifest, "--target-dir", work)
-        built = f"{seconds:.0f} s, {crates} crates"
-        print(
-            f"| Clean debug build of one operation, {work} the sidecar | {built} | | | |"
-        )
+    ours = f"dcc-ops = {{ path = '{CHECKOUT}/ops', default-features = false }}"
+    sides = (MACRO_ONLY, ours), ("fn main() {}", USUAL_CRATES)
+    pairs = [[clean_build(*side) for side in sides] for _ in range(3)]
+    report("Clean debug build of one operation, no default features", pairs, "s", 1.6)
+    seconds = clean_build(MACRO_ONLY, ours.replace("= false", "= true"))
+    print(f"| The same with the default features | {seconds:.4g} s | | | |")
 
 
 if __name__ == "__main__":

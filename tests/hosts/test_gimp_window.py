@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import json
-import shutil
 import subprocess
 import time
 
-import built
 import pytest
 import support
 
-BRIDGE = built.bridge("gimp")
 # GIMP quits when this ends.
 QUIT_LATER = "import os, time\nwhile not os.path.exists('quit'): time.sleep(0.05)"
 
@@ -29,7 +26,8 @@ def running(command, **options):
 @pytest.fixture(scope="module")
 def gimp(tmp_path_factory):
     folder = tmp_path_factory.mktemp("gimp")
-    shutil.copytree(BRIDGE, folder / "settings" / "plug-ins" / "gimp_dcc_skills")
+    install = "install", "--host", "gimp", "--path", folder / "settings" / "plug-ins"
+    support.Client("gimp", folder).cli(*install).check_returncode()
     server = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp"]
     with running(server, stdout=subprocess.PIPE, text=True) as xvfb:
         display = f":{xvfb.stdout.readline().strip()}"

@@ -11,9 +11,6 @@ A module fails where what it needs is missing.
 """
 
 import pytest
-
-pytest.register_assert_rewrite("clients", "studio")
-
 from clients import GENERATIONS
 from studio import Studio
 from waiting import Gate

@@ -15,7 +15,8 @@ def agent(shared):
 
 def test_create_export_and_count(shared, agent, route, tmp_path):
     client = shared.connect("blender", *route, env=MUTATION)
-    create_export_and_count(shared, client, tmp_path / 'new dir/it\'s "x".fbx')
+    folder = shared.project / tmp_path.name
+    create_export_and_count(shared, client, folder / 'new dir/it\'s "x".fbx')
 
 
 def test_compact_mode_runs_an_operation(shared, agent):

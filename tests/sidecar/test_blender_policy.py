@@ -84,13 +84,14 @@ def test_the_spelling_of_the_switches(sidecar, observer, name, prefix, value, ru
     assert (name in observer.object_names()) == runs
 
 
-def test_a_file_is_written_only_with_approval(sidecar, observer, tmp_path):
-    save = {"file_path": str(tmp_path / "shot.blend")}
+def test_a_file_is_written_only_with_approval(shared, sidecar, observer):
+    shot = shared.project / "shot.blend"
+    save = {"file_path": str(shot)}
     observer.refused("approval_required", "scene_save", **save, approved=True)
     sidecar(**MUTATION).refused("approval_required", "scene_save", **save)
-    assert list(tmp_path.iterdir()) == []
+    assert not shot.exists()
     sidecar(**MUTATION).call("scene_save", **save, approved=True)
-    assert (tmp_path / "shot.blend").exists()
+    assert shot.exists()
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def test_it_is_launched_driven_and_ended(studio, env):
     # Only the module has no program of its own.
     assert agent.evaluate("bpy.app.binary_path") == ""
     assert agent.evaluate("bpy.app.version_string") == launcher.session["version"]
-    create_export_and_count(studio, agent, studio.folder / "ball.fbx")
+    create_export_and_count(studio, agent, studio.project / "ball.fbx")
     assert "unsaved" in agent.refused("operation_failed", "scene_new", approved=True)
     stop(launcher)
     until(lambda: not is_running(launcher.session["pid"]))

@@ -73,7 +73,8 @@ def test_only_the_boolean_approves(agent, tmp_path, approved):
 
 def test_paths_arrive_intact_and_absolute(shared, agent):
     windows = 'C:\\new dir\\it\'s "x".fbx'
-    both = {"file_path": windows, "label": windows}
+    agent.refused("invalid_params", "probe_echo", file_path=windows)
+    both = {"file_path": '/new dir/it\'s "x".fbx', "label": windows}
     assert agent.call("probe_echo", **both) == both
     arrived = agent.call("probe_echo", file_path="out/模型.fbx")
     assert arrived == {"file_path": str(shared.project / "out/模型.fbx")}
@@ -131,7 +132,7 @@ def test_calls_at_the_same_time_get_their_own_results(agent):
 
 def test_a_late_answer_reaches_no_other_call(agent, gate):
     late = briefly(gate.block + "value = 'A'")
-    assert "still running" in agent.refused("timeout", "run_operation", **late)
+    assert "had started" in agent.refused("timeout", "run_operation", **late)
     second = agent.start("probe_read", code="value = 'B'")
     until(lambda: agent.call("status")["session"]["queued"])
     gate.open()

@@ -60,7 +60,7 @@ def url(shared):
 def test_create_export_and_count(
     shared, blender, node, url, tmp_path, client, transport
 ):
-    path = tmp_path / "ball.fbx"
+    path = shared.project / tmp_path.name / "ball.fbx"
     calls = [
         ("blender_mesh_create_sphere", {}),
         ("blender_scene_new", {"discard_unsaved": True, "approved": True}),
@@ -69,10 +69,9 @@ def test_create_export_and_count(
         ("blender_scene_list", {}),
         ("blender_scene_stats", {}),
     ]
+    serve = ["serve", "--host", "blender", "--root", str(shared.project)]
     server = {
-        "stdio": {
-            "stdio": {"command": shared.binary, "args": ["serve", "--host", "blender"]}
-        },
+        "stdio": {"stdio": {"command": shared.binary, "args": serve}},
         "http": {"url": url, "token": TOKEN},
     }[transport]
     plan = json.dumps({**CLIENTS[client], **server, "calls": calls})

@@ -24,9 +24,6 @@ import shutil
 from pathlib import Path
 
 import pytest
-
-pytest.register_assert_rewrite("bridges")
-
 from bridges import Bridge, Probe
 from raw_client import generate
 
@@ -77,7 +74,7 @@ def project(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def shared_bridges():
     bridges = {}
     yield bridges

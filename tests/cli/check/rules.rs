@@ -28,7 +28,8 @@ fn every_rule_fires_in_some_case() {
     // These are not `check`'s. The tests of `adopt` and `breaking` fire them.
     let is_of_a_change = |id: &&str| rules::of_changes().any(|rule| rule.id == *id);
     let expected = files_ending(&["fixtures/checks", "fixtures/cases"], "expected.txt").concat();
-    let ids = rules::all().map(|rule| rule.id).filter(|id| !in_code.contains(id) && !is_of_a_change(id));
+    let ids =
+        rules::all().map(|rule| rule.id).filter(|id| !in_code.contains(id) && !is_of_a_change(id));
     let silent: Vec<_> = ids.filter(|id| !expected.contains(&format!("[{id}]"))).collect();
     assert!(silent.is_empty(), "{silent:?}");
 }
