@@ -41,6 +41,28 @@ pub enum ErrorCode {
     Internal,
 }
 
+impl ErrorCode {
+    /// Every code that this version knows.
+    pub const ALL: &[Self] = &[
+        Self::UnknownOperation,
+        Self::InvalidParams,
+        Self::InvalidResult,
+        Self::NotImplemented,
+        Self::ApprovalRequired,
+        Self::NoSession,
+        Self::AmbiguousSession,
+        Self::HostBusy,
+        Self::OperationFailed,
+        Self::HostError,
+        Self::Timeout,
+        Self::Cancelled,
+        Self::OutcomeUnknown,
+        Self::StaleContract,
+        Self::Unsupported,
+        Self::Internal,
+    ];
+}
+
 /// The code as it is on the wire, such as `invalid_params`.
 impl fmt::Display for ErrorCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

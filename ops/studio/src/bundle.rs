@@ -9,7 +9,7 @@ use dcc_manifest::model::Project;
 use dcc_manifest::model::config::STANDARD_PROJECT;
 use dcc_manifest::paths;
 use dcc_ops::wire::LIMITS;
-use dcc_ops::{catalog, home};
+use dcc_ops::{ErrorCode, catalog, home};
 use dcc_templates::host::{Host, Language};
 use serde_json::{Value, json};
 
@@ -39,7 +39,7 @@ impl Bundle {
         };
 
         let relay_file = json!(relay_file(host).to_string_lossy()).to_string();
-        let values = json!({"limits": LIMITS, "relay_file": relay_file, "skills": skills});
+        let values = json!({"limits": LIMITS, "codes": ErrorCode::ALL, "relay_file": relay_file, "skills": skills});
         let is_template = |path: &String, _: &mut String| path.ends_with(".tera");
         for (path, template) in Vec::from_iter(bundle.files.extract_if(.., is_template)) {
             bundle

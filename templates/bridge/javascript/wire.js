@@ -1,28 +1,10 @@
-// Error codes, the fields of a request, and what a frame can carry.
+// Errors, the fields of a request, and what a frame can carry.
 
 const limits = require("./limits.js");
 
 /** @typedef {Record<string, unknown>} Frame */
 
 const PROTOCOL = 1;
-const CODES = new Set([
-  "ambiguous_session",
-  "approval_required",
-  "cancelled",
-  "host_busy",
-  "host_error",
-  "internal",
-  "invalid_params",
-  "invalid_result",
-  "no_session",
-  "not_implemented",
-  "operation_failed",
-  "outcome_unknown",
-  "stale_contract",
-  "timeout",
-  "unknown_operation",
-  "unsupported",
-]);
 // With the `u` flag, a whole pair is one character outside this range.
 const LONE_SURROGATES = /[\ud800-\udfff]/gu;
 
@@ -49,7 +31,8 @@ function failure(thrown) {
   try {
     if (thrown instanceof BridgeError) return thrown;
     const code = thrown?.operationCode;
-    if (CODES.has(code)) return new BridgeError(code, thrown.message);
+    if (limits.CODES.includes(code))
+      return new BridgeError(code, thrown.message);
     if (code)
       return new BridgeError("operation_failed", `${code}: ${thrown.message}`);
     console.error(thrown?.stack ?? thrown);

@@ -7,7 +7,8 @@ import sys
 import traceback
 from typing import Any
 
-from .wire import CODES, BridgeError
+from .limits import CODES
+from .wire import BridgeError
 
 
 def unexpected(code: str, error: BaseException) -> BridgeError:

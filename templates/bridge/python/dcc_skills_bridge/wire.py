@@ -1,4 +1,4 @@
-"""Frames, error codes, and the fields of a request."""
+"""Frames, errors, and the fields of a request."""
 
 from __future__ import annotations
 
@@ -9,26 +9,6 @@ from . import limits
 
 PROTOCOL = 1
 HEADER = 4
-CODES = frozenset(
-    {
-        "approval_required",
-        "ambiguous_session",
-        "cancelled",
-        "host_busy",
-        "host_error",
-        "internal",
-        "invalid_params",
-        "invalid_result",
-        "no_session",
-        "not_implemented",
-        "operation_failed",
-        "outcome_unknown",
-        "stale_contract",
-        "timeout",
-        "unknown_operation",
-        "unsupported",
-    }
-)
 
 
 class BridgeError(Exception):

@@ -136,7 +136,7 @@ func _outcome(value: Variant, refusal: Array) -> Dictionary:
 		return {"result": value}
 	var code: String = refusal[0]
 	var message: String = refusal[1]
-	if code in Wire.CODES:
+	if code in Limits.CODES:
 		return Wire.failure(code, message)
 	return Wire.failure("operation_failed", "%s: %s" % [code, message])
 

@@ -1,30 +1,12 @@
 @tool
 extends RefCounted
-## Frames, error codes, and the fields of a request.
+## Frames, errors, and the fields of a request.
 
 const Limits := preload("limits.gd")
 const JsonWriter := preload("json_writer.gd")
 
 const PROTOCOL := 1
 const HEADER := 4
-const CODES: Array[String] = [
-	"approval_required",
-	"ambiguous_session",
-	"cancelled",
-	"host_busy",
-	"host_error",
-	"internal",
-	"invalid_params",
-	"invalid_result",
-	"no_session",
-	"not_implemented",
-	"operation_failed",
-	"outcome_unknown",
-	"stale_contract",
-	"timeout",
-	"unknown_operation",
-	"unsupported",
-]
 const _KINDS := {
 	TYPE_STRING: "a string",
 	TYPE_INT: "an integer",

@@ -11,12 +11,6 @@ namespace DccSkills.Internal
         public const int Header = 4;
 
         static readonly Encoding StrictUtf8 = new UTF8Encoding(false, true);
-        static readonly string[] Codes =
-        {
-            "ambiguous_session", "approval_required", "cancelled", "host_busy", "host_error", "internal",
-            "invalid_params", "invalid_result", "no_session", "not_implemented", "operation_failed",
-            "outcome_unknown", "stale_contract", "timeout", "unknown_operation", "unsupported",
-        };
 
         /// <summary>Only a result can make this fail.</summary>
         public static byte[] Encode(Table message)
@@ -55,7 +49,7 @@ namespace DccSkills.Internal
 
         public static Table Error(OperationException error)
         {
-            var isKnown = Codes.Contains(error.Code);
+            var isKnown = Limits.Codes.Contains(error.Code);
             return new Table
             {
                 ["code"] = isKnown ? error.Code : "operation_failed",
