@@ -26,7 +26,7 @@ pub(super) fn count(bytes: &[u8]) -> Reading<Counts> {
     let upright = upright(scene.settings.axes);
     let mut tally = Tally::default();
     let mut shapes = HashMap::new();
-    for node in scene.nodes.iter().filter(|node| !node.is_root) {
+    for node in scene.nodes.iter().filter(|node| !node.is_root && !is_built_in(node)) {
         let top_level = node.node_depth == 1;
         tally.add_node(&Node {
             top_level,
@@ -110,6 +110,14 @@ fn shape(mesh: &ufbx::Mesh) -> Reading<Shape> {
     Ok(shape)
 }
 
+/// The viewport cameras that MotionBuilder and older SDKs write into a file. Importers drop them.
+fn is_built_in(node: &ufbx::Node) -> bool {
+    const VIEWS: [&str; 7] = ["Perspective", "Front", "Back", "Right", "Left", "Top", "Bottom"];
+    let name = &*node.element.name;
+    let is_view = name.strip_prefix("Producer ").is_some_and(|view| VIEWS.contains(&view));
+    (is_view || name == "Camera Switcher") && node.mesh.is_none() && node.children.is_empty()
+}
+
 fn follows_skeleton(node: &ufbx::Node) -> bool {
     let skin = node.mesh.as_ref().and_then(|mesh| mesh.skin_deformers.first());
     let bone = skin.and_then(|skin| skin.clusters.first()?.bone_node.as_deref());
@@ -140,11 +148,19 @@ fn check_binary(after_magic: &[u8], file_length: u64) -> Reading<()> {
 
 fn check_ascii(text: &[u8]) -> Reading<()> {
     let mut depth = 0_i64;
-    let (mut has_header, mut has_connections) = (false, false);
+    let (mut has_header, mut has_last_section) = (false, false);
+    let mut last_section = "Connections";
     let mut in_string = false;
     for (_, line) in text::lines(text) {
         has_header |= line.starts_with(b"FBXHeaderExtension:");
-        let opens_connections = depth == 0 && line.starts_with(b"Connections:");
+        // Before version 6, each model names its children, and the takes follow the models.
+        if let Some(version) = line.strip_prefix(b"FBXVersion:")
+            && text::number(text::words(version).next()).is_ok_and(|version: u32| version < 6000)
+        {
+            last_section = "Takes";
+        }
+        let name = line.strip_prefix(last_section.as_bytes());
+        let opens_last_section = depth == 0 && name.is_some_and(|rest| rest.starts_with(b":"));
         for byte in line {
             match byte {
                 b'"' => in_string = !in_string,
@@ -152,7 +168,7 @@ fn check_ascii(text: &[u8]) -> Reading<()> {
                 b';' => break,
                 b'{' => {
                     depth += 1;
-                    has_connections |= opens_connections;
+                    has_last_section |= opens_last_section;
                 }
                 b'}' => depth -= 1,
                 _ => {}
@@ -163,8 +179,8 @@ fn check_ascii(text: &[u8]) -> Reading<()> {
         Err("it has no FBX header".into())
     } else if depth != 0 {
         Err("it is cut off or corrupt: its braces do not match".into())
-    } else if !has_connections {
-        Err("it is cut off: it has no `Connections` section".into())
+    } else if !has_last_section {
+        Err(format!("it is cut off: it has no `{last_section}` section"))
     } else {
         Ok(())
     }
@@ -213,6 +229,32 @@ Connections: {
     C: "OO",1,3
 }
 "#;
+
+    #[test]
+    fn motionbuilders_own_cameras_are_not_objects() {
+        let with = |name: &str| {
+            let camera = format!("Objects: {{\nModel: 9, \"Model::{name}\", \"Camera\" {{\n}}");
+            counts(ASCII.replace("Objects: {", &camera), Fbx)[0]
+        };
+        assert_eq!(["Producer Top", "Camera Switcher", "Producer Desk"].map(with), [2, 2, 3]);
+    }
+
+    #[test]
+    fn version_5_needs_no_connections() {
+        let old = r#"; FBX 5.8.0 project file
+FBXHeaderExtension: {
+    FBXVersion: 5800
+}
+Model: "Model::Fin" {
+    Vertices: 0,0,0,1,0,0,0,1,0
+    PolygonVertexIndex: 0,1,-3
+}
+Takes: {
+}
+"#;
+        assert_eq!(counts(old, Fbx), [1, 1, 3, 1]);
+        refused(old.split("Takes").next().unwrap(), Fbx, "no `Takes` section");
+    }
 
     enum Item {
         Open(&'static str, Vec<Vec<u8>>),

@@ -8,6 +8,8 @@ use super::{Reading, text};
 use crate::Counts;
 
 pub(super) fn count(text: &[u8]) -> Reading<Counts> {
+    // ZBrush ends its text as C does. A longer run of zeros is a write that was cut short.
+    let text = text.trim_ascii_end().strip_suffix(b"\0").unwrap_or(text);
     if text.contains(&0) {
         return Err("it is binary data, and OBJ is text".into());
     }
@@ -27,7 +29,9 @@ pub(super) fn count(text: &[u8]) -> Reading<Counts> {
         return Err("it is cut off: its last line is to be continued".into());
     }
     model.end_object();
-    model.check_whole(text)?;
+    if model.positions.is_empty() && model.has_unknown_statement {
+        return Err("it has no vertices, and text that is not OBJ".into());
+    }
     model.tally()
 }
 
@@ -53,7 +57,6 @@ struct Model {
     positions: Vec<Point>,
     objects: Vec<Object>,
     current: Object,
-    has_texture_coordinates: bool,
     has_unknown_statement: bool,
 }
 
@@ -62,7 +65,6 @@ impl Model {
         let mut words = text::words(line);
         match words.next().unwrap_or_default() {
             b"v" => self.positions.push(text::point(&mut words)?),
-            b"vt" => self.has_texture_coordinates = true,
             b"f" => {
                 let sides = self.read_corners(words)?;
                 if sides < 3 {
@@ -80,7 +82,7 @@ impl Model {
                 self.end_object();
                 self.current.named = true;
             }
-            b"" | b"vn" | b"g" | b"s" | b"mtllib" | b"usemtl" => {}
+            b"" | b"vt" | b"vn" | b"g" | b"s" | b"mtllib" | b"usemtl" => {}
             _ => self.has_unknown_statement = true,
         }
         Ok(())
@@ -107,20 +109,6 @@ impl Model {
         let next = Object { declared: end..end, ..Object::default() };
         self.current.declared.end = end;
         self.objects.push(std::mem::replace(&mut self.current, next));
-    }
-
-    /// OBJ has no length and no end mark, so these signs are all there is to go by.
-    fn check_whole(&self, text: &[u8]) -> Reading<()> {
-        if self.positions.is_empty() && self.has_unknown_statement {
-            return Err("it has no vertices, and text that is not OBJ".into());
-        }
-        let ends_mid_line = !text.last().is_some_and(u8::is_ascii_whitespace);
-        if (ends_mid_line || self.has_texture_coordinates)
-            && !self.objects.iter().any(Object::has_elements)
-        {
-            return Err("it seems to be cut off before its first face".into());
-        }
-        Ok(())
     }
 
     fn tally(&self) -> Reading<Counts> {
@@ -190,10 +178,23 @@ mod tests {
     }
 
     #[test]
+    fn a_final_nul_is_no_data() {
+        for end in ["\0", "\n\0\n"] {
+            assert_eq!(read(format!("{TWO}{end}"), Obj), read(TWO, Obj));
+        }
+    }
+
+    #[test]
+    fn points_with_no_faces_are_one_object() {
+        for text in ["v 0 0 0\nv 1 0 0.2", "v 0 0 0\nvt 0 0\nvn 0 0 1\n"] {
+            assert_eq!(counts(text, Obj), [1, 1, 0, 0]);
+        }
+    }
+
+    #[test]
     fn damage_is_refused() {
         refused("v 0 0 0\nv 1 0", Obj, "line 2: a number is missing");
-        refused("v 0 0 0\nv 1 0 0.2", Obj, "cut off");
-        refused("v 0 0 0\nvt 0 0\n", Obj, "cut off");
+        refused("v 0 0 0\n\0\0\0\0", Obj, "binary data");
         refused("v 0 0 0\nf 1 1", Obj, "2 corners");
         refused("v 0 0 0\nf 1 1 7\n", Obj, "vertex 7 is used, but it has 1");
         refused("v 0 0 0\nf 1 1 -2\n", Obj, "no vertex -2");

@@ -52,9 +52,6 @@ pub(super) fn count(bytes: &[u8]) -> Reading<Counts> {
             })?;
         }
     }
-    if !body.cursor.rest().trim_ascii().is_empty() {
-        return Err("it holds more data than its header declares".into());
-    }
     let mut shape = Shape::default();
     shape.triangles = mesh.triangles;
     for (position, on_face) in mesh.positions.into_iter().zip(mesh.on_face) {
@@ -258,10 +255,14 @@ mod tests {
     }
 
     #[test]
+    fn what_follows_the_last_element_is_not_read() {
+        assert_eq!(read(ascii() + "\n# scanned 2019\0", Ply).unwrap(), read(ascii(), Ply).unwrap());
+    }
+
+    #[test]
     fn a_header_that_disagrees_with_the_body_is_refused() {
         let with = |from, to| ascii().replace(from, to);
         refused(with("vertex 5", "vertex 99999999999999"), Ply, "cut off");
-        refused(with("face 1", "face 0"), Ply, "more data than its header declares");
         refused(with("4 0 1 2 3", "4 0 1 2 5"), Ply, "`face` 1 of 1: there is no vertex 5");
         refused(with("short z", "short w"), Ply, "lacks `x`, `y` or `z`");
         refused(with("vertex_indices", "corners"), Ply, "lacks `vertex_indices`");
