@@ -22,6 +22,14 @@ fn sources() -> Vec<String> {
 static URL: LazyLock<String> = LazyLock::new(|| {
     let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("repository");
     let _ = fs::remove_dir_all(&root);
+    // Cargo would take what it built from an earlier commit at this URL for up to date.
+    let known = fs::read_dir(root.with_file_name("installed").join("debug/.fingerprint"));
+    let ours = known
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|it| it.file_name().to_string_lossy().starts_with("dcc-"));
+    ours.for_each(|it| fs::remove_dir_all(it.path()).unwrap());
     let copy = Project { root, ..Project::empty() };
     sources().iter().for_each(|path| copy.write(path, fs::read(here("..").join(path)).unwrap()));
     git(&copy, &["init", "--quiet"]);

@@ -162,6 +162,7 @@ fn the_wheel_carries_skills_that_core_loads() {
         }
         let mut check = project.command(python());
         check.arg(here("cli/scripts/check_shipped.py")).arg("packaged");
-        run(check.env("PYTHONPATH", project.path("../site"))).ok().says("packaged passed");
+        let imports = std::env::join_paths([project.path("../site"), here("support")]).unwrap();
+        run(check.env("PYTHONPATH", imports)).ok().says("packaged passed");
     }
 }

@@ -247,6 +247,9 @@ FBXHeaderExtension: {
 }
 Model: "Model::Fin" {
     Vertices: 0,0,0,1,0,0,0,1,0
+    Normals: 0,0,1,0,0,1,0,0,1
+    MaterialAssignation: "AllSame"
+    Materials: 0
     PolygonVertexIndex: 0,1,-3
 }
 Takes: {

@@ -7,13 +7,12 @@ from __future__ import annotations
 
 import contextlib
 import os
-import socket
 import time
 from typing import Any
 
 from . import policy
 from .errors import OperationError
-from .remote_link import Link, connect, error_in, reloading
+from .remote_link import Link, Silence, connect, error_in, reloading
 from .remote_sessions import Session, announced
 from .values import Url
 
@@ -36,7 +35,7 @@ def call(contract: dict[str, Any], place: dict[str, str], params: Any) -> Any:
             link.send({**request, "deadline": time.time() + contract["timeout_secs"]})
         except ValueError as error:
             raise OperationError(str(error), "invalid_params") from None
-        except socket.timeout:
+        except Silence:
             raise OperationError(f"{name} is not reading", "host_busy") from None
         except OSError as error:
             raise OperationError(f"{name} has ended ({error})", "no_session") from None

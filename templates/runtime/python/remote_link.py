@@ -14,6 +14,8 @@ from .remote_sessions import Session
 
 PROTOCOL = 1
 MAX_FRAME_BYTES = 64 * 2**20
+# Before Python 3.10, this is not TimeoutError.
+Silence = socket.timeout
 PROMPT_SECS = 2
 # The bridge answers a deadline itself, and only it knows that a call did not run.
 GRACE_SECS = 0.5
@@ -48,7 +50,7 @@ class Link:
     def _receive(self) -> Iterator[dict[str, Any]]:
         try:
             piece = self.socket.recv(2**16)
-        except socket.timeout:
+        except Silence:
             return
         if not piece:
             raise ConnectionError("it closed the connection")
