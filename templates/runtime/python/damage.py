@@ -37,9 +37,8 @@ def require_sound(path: str, file_format: str) -> None:
 
 def needs(path: str, file_format: str) -> str | None:
     """Name what a sound file asks of an importer that not every one has."""
-    with suppress(OSError, ValueError, LookupError, TypeError), open(
-        path, "rb"
-    ) as file:
+    faults = OSError, ValueError, LookupError, TypeError
+    with suppress(*faults), open(path, "rb") as file:
         head = file.read(23)
         if file_format == "fbx" and head == _FBX + b"\1":
             return "a reader of big-endian FBX"

@@ -13,7 +13,7 @@ from typing import Any
 from . import policy
 from .errors import OperationError
 from .remote_link import Link, Silence, connect, error_in, reloading
-from .remote_sessions import Session, announced
+from .remote_sessions import announced
 from .values import Url
 
 
@@ -65,7 +65,7 @@ def _answer(link: Link, secs: float) -> Any:
     raise OperationError(f"no result after {secs:.1f} s; {fate}", "timeout")
 
 
-def _choose(host: str, wanted: str | None) -> Session:
+def _choose(host: str, wanted: str | None) -> dict[str, Any]:
     sessions = [
         session
         for session in announced(host)
@@ -83,7 +83,7 @@ def _choose(host: str, wanted: str | None) -> Session:
     return sessions[0]
 
 
-def _has_ended(session: Session) -> bool:
+def _has_ended(session: dict[str, Any]) -> bool:
     try:
         with contextlib.closing(_connect(session).socket):
             return False
@@ -91,7 +91,7 @@ def _has_ended(session: Session) -> bool:
         return error.operation_code == "no_session"
 
 
-def _connect(session: Session) -> Link:
+def _connect(session: dict[str, Any]) -> Link:
     try:
         return connect(session)
     except OperationError as error:
@@ -105,7 +105,7 @@ def _connect(session: Session) -> Link:
         raise
 
 
-def _with_paths(value: Any, session: Session) -> Any:
+def _with_paths(value: Any, session: dict[str, Any]) -> Any:
     """Turn each URL, such as `res://a.tscn`, into a path."""
     if isinstance(value, dict):
         return {key: _with_paths(item, session) for key, item in value.items()}

@@ -10,7 +10,6 @@ from typing import Any
 
 from .context import check_cancelled
 from .errors import OperationError
-from .remote_sessions import Session
 
 PROTOCOL = 1
 MAX_FRAME_BYTES = 64 * 2**20
@@ -64,7 +63,7 @@ class Link:
             yield frame if isinstance(frame, dict) else {}
 
 
-def connect(session: Session) -> Link:
+def connect(session: dict[str, Any]) -> Link:
     """Raise `no_session` only on proof that it has gone: a call then goes to another."""
     name = f"the session {session['id']}"
     if session.get("reloading"):
@@ -92,7 +91,7 @@ def connect(session: Session) -> Link:
     raise OperationError(message, "no_session")
 
 
-def reloading(session: Session) -> OperationError:
+def reloading(session: dict[str, Any]) -> OperationError:
     """Give the error for a session whose port is closed for now."""
     message = f"the session {session['id']} is reloading its scripts; try again shortly"
     return OperationError(message, "host_busy")
@@ -106,7 +105,7 @@ def error_in(frame: dict[str, Any]) -> OperationError | None:
     return OperationError(error.get("message", ""), error.get("code", "host_error"))
 
 
-def _greet(session: Session) -> tuple[Link, dict[str, Any]]:
+def _greet(session: dict[str, Any]) -> tuple[Link, dict[str, Any]]:
     link = Link(session["port"])
     try:
         link.send({"protocol": PROTOCOL, "token": session["token"]})

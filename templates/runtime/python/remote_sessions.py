@@ -9,13 +9,12 @@ import os
 import socket
 import sys
 from pathlib import Path
-from typing import Any, Dict
+from typing import Any
 
-Session = Dict[str, Any]
 FIELDS = {"id", "host", "version", "gui", "pid", "port", "machine", "token"}
 
 
-def announced(host: str) -> list[Session]:
+def announced(host: str) -> list[dict[str, Any]]:
     """Give the host's sessions on this machine whose processes exist, by id."""
     found = []
     for path in _folder().glob("*.json"):
@@ -37,7 +36,7 @@ def _folder() -> Path:
     return Path(os.environ.get("DCC_SKILLS_SESSIONS") or home / "sessions")
 
 
-def _is_here(session: Session) -> bool:
+def _is_here(session: dict[str, Any]) -> bool:
     """A home folder may be shared, and a machine's name come with its domain."""
     names = session["machine"], socket.gethostname()
     return len({name.partition(".")[0].lower() for name in names}) == 1
