@@ -45,7 +45,7 @@ pub fn sessions(args: &SessionsArgs, global: &Global) -> Result<Outcome> {
         Some(name) => [catalog::find_host(name, global.any_project()?.as_ref())?.id.into()].into(),
         None => Session::announced(&home::sessions()).into_iter().map(|it| it.host).collect(),
     };
-    let live = Vec::from_iter(hosts.iter().flat_map(|id| Sessions::of(&Host::declared(id)).live()));
+    let live = Sessions::live_of(&hosts);
     if global.json {
         report::json(&json!({"sessions": live}));
     } else if live.is_empty() {
@@ -70,9 +70,10 @@ pub fn sessions(args: &SessionsArgs, global: &Global) -> Result<Outcome> {
 }
 
 pub fn call(args: ForHost<CallArgs>, global: &Global) -> Result<Outcome> {
-    let host = global.host_to_start(&args.host, false)?.0;
+    let (host, read) = global.host_to_start(&args.host, false)?;
     let provider = providers::of(&host, global.any_root()?.as_deref());
-    let project = if provider.follows_project() { global.any_project()? } else { None };
+    let project =
+        if read.is_none() && provider.follows_project() { global.any_project()? } else { read };
     let registry = provider.registry(project.as_ref(), &Sessions::of(&host))?;
     Ok(Outcome::clean_if(args.own.answer(registry, Call::new(), global.json)?))
 }

@@ -1,14 +1,18 @@
 //! The `files` host: a verifier for each format that needs no application.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use dcc_assets::{Counts, Format};
 use dcc_manifest::model::Project;
 use dcc_templates::host::{FILES, Host};
 
 use super::Provider;
-use crate::{Error, Registry, SceneStats, Sessions, dcc_operation, operations};
+use crate::{Error, Policy, Registry, SceneStats, Sessions, dcc_operation, operations};
+
+/// Their declarations are checked once, however many files are read.
+static VERIFIERS: LazyLock<Result<Registry, Error>> =
+    LazyLock::new(|| Registry::new(operations![fbx, obj, gltf, glb, stl, ply, psd]));
 
 /// Verifiers that read a file themselves.
 #[derive(Debug)]
@@ -20,7 +24,7 @@ impl Provider for Files {
     }
 
     fn registry(&self, _: Option<&Project>, _: &Arc<Sessions>) -> Result<Registry, Error> {
-        Registry::new(operations![fbx, obj, gltf, glb, stl, ply, psd])
+        Ok(VERIFIERS.clone()?.with_policy(Policy::from_env()))
     }
 }
 
@@ -35,7 +39,7 @@ impl Files {
             ))
         })?;
         let key = format!("{}_verifier.import_and_inspect", format.name());
-        let registry = Self.registry(None, &Sessions::of(Self.host()))?;
+        let registry = VERIFIERS.as_ref().map_err(Error::clone)?;
         let params = crate::json!({"file_path": path.to_string_lossy()});
         serde_json::from_value(registry.call(&key, params, &crate::Call::new())?)
             .map_err(Error::failed)

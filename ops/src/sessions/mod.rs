@@ -58,6 +58,11 @@ impl Sessions {
         self.announced().iter().filter_map(|session| self.describe(session).ok()).collect()
     }
 
+    /// The user's sessions that answer, of the hosts with these ids.
+    pub fn live_of<'a>(hosts: impl IntoIterator<Item = &'a String>) -> Vec<LiveSession> {
+        hosts.into_iter().flat_map(|id| Self::of(&Host::declared(id)).live()).collect()
+    }
+
     pub(crate) fn describe(&self, session: &Session) -> Result<LiveSession, Error> {
         let Status { busy, running, queued } = match self.ask(session, &Method::Status) {
             Err(error) if error.code() == ErrorCode::HostBusy => {

@@ -176,13 +176,7 @@ impl Builder<'_> {
                 "quote text that starts with `!`",
             ));
         }
-        let below = match &kind {
-            Kind::Scalar { .. } => None,
-            Kind::List(items) => items.iter().map(|item| item.height).max(),
-            Kind::Map(entries) => entries.values().map(|entry| entry.value.height).max(),
-        };
-        let height = below.map_or(0, |height| height + 1);
-        let node = Node { span, kind, weight: self.weight - before, height };
+        let node = Node::new(span, kind, self.weight - before);
         self.anchors.extend(anchor.map(|anchor| (anchor, node.clone())));
         if is_bracketed && self.brackets == 0 {
             self.bracketed.push((key, node.clone()));

@@ -44,6 +44,15 @@ pub struct Entry {
 }
 
 impl Node {
+    pub fn new(span: Span, kind: Kind, weight: usize) -> Self {
+        let below = match &kind {
+            Kind::Scalar { .. } => None,
+            Kind::List(items) => items.iter().map(|item| item.height).max(),
+            Kind::Map(entries) => entries.values().map(|entry| entry.value.height).max(),
+        };
+        Self { span, kind, weight, height: below.map_or(0, |height| height + 1) }
+    }
+
     pub fn text(&self) -> Option<&str> {
         match &self.kind {
             Kind::Scalar { text, .. } => Some(text),
@@ -195,13 +204,7 @@ impl<'a> Builder<'a> {
             _ => return Err(Diagnostic::error("syntax", "the file ends early").at(&span, "")),
         };
         self.grow(NODE_BYTES, &span)?;
-        let below = match &kind {
-            Kind::Scalar { .. } => None,
-            Kind::List(items) => items.iter().map(|item| item.height).max(),
-            Kind::Map(entries) => entries.values().map(|entry| entry.value.height).max(),
-        };
-        let height = below.map_or(0, |height| height + 1);
-        let node = Node { span, kind, weight: self.weight - before, height };
+        let node = Node::new(span, kind, self.weight - before);
         if anchor != 0 {
             self.anchors.insert(anchor, node.clone());
         }

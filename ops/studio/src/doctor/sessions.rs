@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use dcc_ops::catalog::Host;
 use dcc_ops::{Session, Sessions, home};
 
 use super::Check;
@@ -12,7 +11,7 @@ pub fn check() -> Vec<Check> {
     files.sort_by(|a, b| a.0.cmp(&b.0));
     let sessions = files.iter().filter_map(|(_, session)| session.as_ref());
     let hosts = BTreeSet::from_iter(sessions.map(|session| &session.host));
-    let live = Vec::from_iter(hosts.iter().flat_map(|id| Sessions::of(&Host::declared(id)).live()));
+    let live = Sessions::live_of(hosts);
     let checks = files.iter().map(|(path, session)| {
         let fix = format!("delete {}", path.display());
         let Some(Session { id, host, version, pid, .. }) = session else {
