@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use dcc_ops::Error;
 use dcc_ops::provider::Files;
+use dcc_studio::assets::Reader;
 use serde_json::{Value, json};
 
 use crate::{Global, Outcome, report};
@@ -13,9 +15,15 @@ pub struct Args {
     /// FBX, OBJ, glTF, GLB, STL, PLY or PSD files
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// List all that each holds, and also read Blender's, Godot's and GIMP's own files
+    #[arg(long)]
+    inventory: bool,
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
+    if args.inventory {
+        return Ok(inventories(&args.files, global.json));
+    }
     let (mut rows, mut failures) = (Vec::new(), 0);
     for path in &args.files {
         let outcome = Files::inspect(path).map(|stats| json!(stats));
@@ -34,6 +42,23 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         );
     }
     Ok(Outcome::clean_if(failures == 0))
+}
+
+fn inventories(files: &[PathBuf], as_json: bool) -> Outcome {
+    let (mut reader, mut failures) = (Reader::default(), 0);
+    for path in files {
+        let outcome = reader.open(path);
+        failures += usize::from(outcome.is_err());
+        match (outcome, as_json) {
+            (Ok(asset), true) => anstream::println!("{}", json!(asset.inventory())),
+            // Git's name for a lone file is another each time.
+            (Ok(asset), false) if files.len() == 1 => anstream::print!("{}", asset.inventory()),
+            (Ok(asset), false) => anstream::println!("# {}\n{}", path.display(), asset.inventory()),
+            (Err(error), true) => anstream::println!("{}", json!({"error": Error::failed(error)})),
+            (Err(error), false) => anstream::eprintln!("error: {error:#}"),
+        }
+    }
+    Outcome::clean_if(failures == 0)
 }
 
 fn row(path: &Path, stats: &Value) -> Vec<String> {

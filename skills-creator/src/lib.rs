@@ -8,6 +8,7 @@ mod catalog;
 mod check;
 mod completions;
 mod config;
+mod diff;
 mod doctor;
 mod explain;
 mod generate;
@@ -82,8 +83,10 @@ enum Command {
     /// Set up MCP clients
     #[command(subcommand)]
     Config(config::Command),
-    /// Count what files hold, with no application
+    /// Count or list what files hold
     Inspect(inspect::Args),
+    /// Say what changed between two assets
+    Diff(diff::Args),
     /// Check that an asset made in one host arrives whole in another
     Verify(verify::Args),
     /// Print the JSON Schema of a manifest
@@ -141,6 +144,7 @@ pub fn main() -> ExitCode {
         Command::Serve(args) => hosts::serve(args, &global),
         Command::Config(command) => config::run(command, &global),
         Command::Inspect(args) => inspect::run(&args, &global),
+        Command::Diff(args) => diff::run(&args, &global),
         Command::Verify(args) => verify::run(&args, &global),
         Command::Schema { of } => {
             report::json(&match of {

@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dcc_manifest::diagnostic::Diagnostics;
 use dcc_manifest::model::round_trip::{Compare, RoundTrip};
 use dcc_studio::disk::Writer;
-use dcc_studio::verify::output::{counts, page, remarks, rows};
+use dcc_studio::verify::output::{counts, page, remarks, rows, verdict};
 use dcc_studio::verify::{self, Judged, OneOff, Verified};
 use serde_json::json;
 
@@ -36,10 +36,13 @@ pub struct Args {
     /// The share of the vertices that may be lost or gained [default: 0.05]
     #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
     tolerance: Option<f64>,
-    /// `has_mesh` compares that field alone, for a host that cannot count [default: all]
-    #[arg(long, value_parser = PossibleValuesParser::new(Compare::ALL.map(|(word, _)| word)).map(|word| if word == "all" { Compare::All } else { Compare::HasMesh }))]
+    /// `all` compares inventories and counts, `counts` only those, `has_mesh` only that field [default: all]
+    #[arg(long, value_parser = PossibleValuesParser::new(Compare::ALL.map(|(word, _)| word)).map(comparison))]
     compare: Option<Compare>,
-    /// Also fail on a wrong scale, a swapped up axis or lost triangles or parts
+    /// Accept differences of a kind, or those whose subject fits, as in `object:*-colonly`
+    #[arg(long, value_name = "KIND[:PATTERN]")]
+    allow: Vec<String>,
+    /// Where only counts are compared, also fail on a wrong scale or up axis, or lost triangles
     #[arg(long)]
     strict: bool,
     /// Write the results as JUnit XML
@@ -48,6 +51,10 @@ pub struct Args {
     /// Write one HTML page, with pictures from the hosts that can render
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
+}
+
+fn comparison(word: String) -> Compare {
+    Compare::ALL.into_iter().find(|(known, _)| *known == word).unwrap_or_default().1
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
@@ -73,6 +80,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     for trip in &mut trips {
         trip.tolerance = args.tolerance.unwrap_or(trip.tolerance);
         trip.compare = args.compare.unwrap_or(trip.compare);
+        trip.allow.extend(args.allow.iter().cloned());
     }
 
     let progress = |at: usize, doing: &str| {
@@ -98,7 +106,8 @@ fn print(results: &[Judged], as_json: bool) {
         return report::json(&json!({"passed": passed, "failed": failed, "round_trips": results}));
     }
     for result in results {
-        anstream::println!("\n{} {}", if result.passed { "ok" } else { "FAILED" }, result.id);
+        let outcome = if result.passed { "ok" } else { "FAILED" };
+        anstream::println!("\n{outcome} {} ({})", result.id, verdict(result));
         let rows = rows(result).into_iter().map(|(field, produced, observed, differs)| {
             vec![
                 format!("  {field}"),

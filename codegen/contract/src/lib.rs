@@ -85,6 +85,25 @@ pub struct Contract {
 }
 
 impl Contract {
+    /// Without the optional parameters and result fields that `other` leaves out.
+    pub fn narrowed_to(&self, other: &Self) -> Self {
+        let (mut narrowed, mut types) = (self.clone(), Types::clone(&self.types));
+        let ends = [(&mut narrowed.params, &other.params), (&mut narrowed.result, &other.result)];
+        for (own, others) in ends {
+            let others =
+                others["$ref"].as_str().and_then(|it| other.types.get(it)).unwrap_or(others);
+            let name = own["$ref"].as_str().map(str::to_owned);
+            let own = name.and_then(|name| types.get_mut(&name)).unwrap_or(own);
+            let required = own["required"].as_array().cloned().unwrap_or_default();
+            if let Some(Value::Object(fields)) = own.get_mut("properties") {
+                fields.retain(|name, _| {
+                    others["properties"].get(name).is_some() || required.iter().any(|it| it == name)
+                });
+            }
+        }
+        Self { types: types.into(), ..narrowed }
+    }
+
     /// Everything that a caller can observe: no prose, no names of types, no order of fields.
     fn signature(&self) -> Value {
         let names = reachable([&self.params, &self.result], &self.types);

@@ -60,6 +60,15 @@ impl Scalar {
         }
     }
 
+    /// The value that stands for 1, where the type holds fractions.
+    pub(super) fn full(self) -> f64 {
+        match self {
+            Self::Signed(bytes) => ((1_u64 << (8 * bytes - 1)) - 1) as f64,
+            Self::Unsigned(bytes) => ((1_u64 << (8 * bytes)) - 1) as f64,
+            Self::Float | Self::Double => 1.0,
+        }
+    }
+
     pub(super) fn decode(self, bits: u64) -> f64 {
         match self {
             Self::Signed(bytes) => {

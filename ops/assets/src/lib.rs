@@ -1,26 +1,41 @@
-//! Reads FBX, OBJ, glTF, STL, PLY and PSD files, with no application.
+//! Reads FBX, OBJ, glTF, STL, PLY and PSD files with no application, and compares assets.
 //!
-//! Programs reach it through the `files` feature of `dcc-ops`. Its own API changes without notice.
+//! Programs reach it through the `files` feature of `dcc-ops`. The rest of its API changes without
+//! notice.
 
+mod compare;
 mod cursor;
 mod fbx;
 mod gltf;
+mod holder;
+mod inventory;
+mod mesh;
 mod obj;
+mod picture;
 mod ply;
 mod psd;
+mod scene;
+mod snapshot;
 mod sniff;
 mod stl;
 mod tally;
 #[cfg(test)]
 mod testing;
 mod text;
-mod transform;
 
 use std::fs;
 use std::path::Path;
 
 use serde_json::{Map, Value};
 
+pub use self::compare::{Difference, Kind};
+pub use self::inventory::Inventory;
+use self::mesh::Mesh;
+use self::scene::Scene;
+
+/// The extension of what a host hands over.
+pub const SNAPSHOT: &str = "dccscene";
+const STORED: &str = "json";
 const MAX_FILE_BYTES: u64 = 4 << 30;
 
 /// The error is a clause about the file, which `inspect` puts after the file's name.
@@ -70,7 +85,7 @@ impl Format {
     }
 
     pub fn from_path(path: &Path) -> Option<Self> {
-        let extension = path.extension()?.to_str()?.to_ascii_lowercase();
+        let extension = extension(path);
         if extension == "psb" {
             return Some(Self::Psd);
         }
@@ -78,12 +93,79 @@ impl Format {
     }
 }
 
+/// How much of a file to read.
+#[derive(Clone, Copy)]
+struct Wanted<'a> {
+    /// Where its side files are.
+    folder: &'a Path,
+    /// Otherwise only what its counts depend on.
+    is_whole: bool,
+}
+
 pub fn inspect(path: &Path, format: Format) -> Result<Counts, String> {
-    let folder = path.parent().unwrap_or(Path::new(""));
-    load(path).and_then(|bytes| count(&bytes, format, folder)).map_err(|reason| {
-        let (path, format) = (path.display(), format.name());
-        format!("cannot read {path} as {format}: {reason}")
-    })
+    about(path, format.name(), |bytes, folder| count(bytes, format, folder))
+}
+
+/// All that an exchange file or a snapshot holds, or what a stored inventory kept of it.
+#[derive(Debug)]
+pub struct Asset {
+    inventory: Inventory,
+    /// With these, points are compared and not sums.
+    meshes: Option<Vec<Mesh>>,
+}
+
+impl Asset {
+    /// Whether `open` knows the file's extension.
+    pub fn can_open(path: &Path) -> bool {
+        Format::from_path(path).is_some() || [STORED, SNAPSHOT].contains(&&*extension(path))
+    }
+
+    /// The extension names the format: an exchange format, `json` or `dccscene`.
+    pub fn open(path: &Path) -> Result<Self, String> {
+        match (Format::from_path(path), &*extension(path)) {
+            (Some(format), _) => about(path, format.name(), |bytes, folder| {
+                Self::of(read(bytes, format, Wanted { folder, is_whole: true })?)
+            }),
+            (_, SNAPSHOT) => about(path, "a snapshot", |bytes, _| Self::of(snapshot::read(bytes)?)),
+            (_, STORED) => about(path, "an inventory", |bytes, _| {
+                Ok(Self { inventory: Inventory::parse(&text::without_mark(bytes))?, meshes: None })
+            }),
+            _ => {
+                let (path, known) = (path.display(), Format::ALL.map(Format::name).join(", "));
+                Err(format!(
+                    "cannot tell the format of {path}: its extension is none of {known}, {STORED}"
+                ))
+            }
+        }
+    }
+
+    fn of(mut scene: Scene) -> Reading<Self> {
+        check(&scene)?;
+        scene.tidy();
+        scene.meshes.iter_mut().for_each(Mesh::tidy);
+        let clips = std::mem::take(&mut scene.clips).into_iter();
+        scene.clips = clips.map(|clip| clip.trimmed(&scene.nodes)).collect();
+        Ok(Self { inventory: Inventory::of(&scene)?, meshes: Some(scene.meshes) })
+    }
+
+    /// Its summary, to print or to store.
+    pub fn inventory(&self) -> &Inventory {
+        &self.inventory
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// `read` gets the file's bytes and its folder.
+fn about<T>(
+    path: &Path,
+    what: &str,
+    read: impl FnOnce(&[u8], &Path) -> Reading<T>,
+) -> Result<T, String> {
+    let read = load(path).and_then(|bytes| read(&bytes, path.parent().unwrap_or(Path::new(""))));
+    read.map_err(|reason| format!("cannot read {} as {what}: {reason}", path.display()))
 }
 
 fn load(path: &Path) -> Reading<Vec<u8>> {
@@ -106,21 +188,44 @@ fn load(path: &Path) -> Reading<Vec<u8>> {
 }
 
 fn count(bytes: &[u8], format: Format, folder: &Path) -> Reading<Counts> {
+    let (reader, objects) = match format {
+        Format::Fbx => ("ufbx", "Top-level nodes, with a skeleton and its skins as one"),
+        Format::Obj => ("OBJ reader", "The `o` sections that hold geometry"),
+        Format::Gltf | Format::Glb => {
+            ("glTF reader", "The scene's top-level nodes, with a skeleton and its skins as one")
+        }
+        Format::Stl => ("STL reader", "The whole file as one object"),
+        Format::Ply => ("PLY reader", "The whole file as one object"),
+        Format::Psd => (
+            "PSD reader",
+            "An image document: its top-level layers are the objects, and it has no geometry.",
+        ),
+    };
+    let scene = read(bytes, format, Wanted { folder, is_whole: false })?;
+    check(&scene)?;
+    tally::count(&scene, reader, objects)
+}
+
+fn read(bytes: &[u8], format: Format, wanted: Wanted) -> Reading<Scene> {
     let text = text::without_mark(bytes);
     if text.trim_ascii().is_empty() {
         return Err("the file is empty".into());
     }
-    let stats = match format {
-        Format::Fbx => fbx::count(&text),
-        Format::Obj => obj::count(&text),
-        Format::Gltf => gltf::count_json(&text, folder),
-        Format::Glb => gltf::count_binary(bytes, folder),
-        Format::Stl => stl::count(bytes, &text),
-        Format::Ply => ply::count(&text),
-        Format::Psd => psd::count(bytes),
+    let scene = match format {
+        Format::Fbx => fbx::read(&text, wanted),
+        Format::Obj => obj::read(&text, wanted),
+        Format::Gltf => gltf::read_json(&text, wanted),
+        Format::Glb => gltf::read_binary(bytes, wanted),
+        Format::Stl => stl::read(bytes, &text),
+        Format::Ply => ply::read(&text),
+        Format::Psd => psd::read(bytes),
     };
     // Only a failure is second-guessed, since a binary STL may begin with anything.
-    stats.map_err(|reason| sniff::mislabelled(&text, format).unwrap_or(reason))
+    scene.map_err(|reason| sniff::mislabelled(&text, format).unwrap_or(reason))
+}
+
+fn check(scene: &Scene) -> Reading<()> {
+    scene.check().and_then(|()| scene.meshes.iter().try_for_each(Mesh::check))
 }
 
 #[cfg(test)]

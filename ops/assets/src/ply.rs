@@ -1,10 +1,30 @@
 //! Stanford PLY, ASCII and binary in either byte order: one object.
 
+use glam::DAffine3;
+
 use super::cursor::{Cursor, Scalar};
-use super::tally::{Shape, Tally};
-use super::transform::{Point, Transform};
 use super::{Reading, text};
-use crate::Counts;
+use crate::Format;
+use crate::holder::Holder;
+use crate::mesh::{Mesh, Set};
+use crate::scene::{Node, Scene};
+
+/// A vertex's properties, each with its spellings.
+const FIELDS: [&[&str]; 12] = [
+    &["x"],
+    &["y"],
+    &["z"],
+    &["nx"],
+    &["ny"],
+    &["nz"],
+    &["s", "u", "texture_u"],
+    &["t", "v", "texture_v"],
+    &["red", "diffuse_red"],
+    &["green", "diffuse_green"],
+    &["blue", "diffuse_blue"],
+    &["alpha"],
+];
+const FIRST_COLOR: usize = 8;
 
 #[derive(Clone, Copy)]
 enum Encoding {
@@ -20,16 +40,8 @@ struct Element<'a> {
 }
 
 enum Property {
-    Value { scalar: Scalar, axis: Option<usize> },
+    Value { scalar: Scalar, field: Option<usize> },
     List { length: Scalar, item: Scalar, holds_corners: bool },
-}
-
-/// Faces may come before the vertices.
-#[derive(Default)]
-struct Mesh {
-    positions: Vec<Point>,
-    on_face: Vec<bool>,
-    triangles: u64,
 }
 
 struct Body<'a> {
@@ -37,13 +49,11 @@ struct Body<'a> {
     cursor: Cursor<'a>,
 }
 
-pub(super) fn count(bytes: &[u8]) -> Reading<Counts> {
+pub(super) fn read(bytes: &[u8]) -> Reading<Scene> {
     let (elements, mut body) = header(bytes)?;
     let vertices = elements.iter().find(|element| element.name == b"vertex");
     let vertices = vertices.ok_or("its header has no `vertex` element")?.rows;
-    // A vertex takes at least a byte, so a header that claims more fails among the rows.
-    let on_face = vec![false; vertices.min(bytes.len() as u64) as usize];
-    let mut mesh = Mesh { on_face, ..Mesh::default() };
+    let mut mesh = Mesh::default();
     // Rows without properties take no room, so nothing else would bound their number.
     for element in elements.iter().filter(|e| !e.properties.is_empty() || e.name == b"vertex") {
         for row in 1..=element.rows {
@@ -52,14 +62,9 @@ pub(super) fn count(bytes: &[u8]) -> Reading<Counts> {
             })?;
         }
     }
-    let mut shape = Shape::default();
-    shape.triangles = mesh.triangles;
-    for (position, on_face) in mesh.positions.into_iter().zip(mesh.on_face) {
-        if on_face { shape.add(position) } else { shape.add_loose(position) }?;
-    }
-    let mut tally = Tally::default();
-    tally.add_object(&shape, &Transform::IDENTITY)?;
-    Ok(tally.finish("PLY reader", "The whole file as one object"))
+    let mut scene = Scene::new(Holder::of(Format::Ply), DAffine3::IDENTITY);
+    scene.add_object(Node::default(), mesh);
+    Ok(scene)
 }
 
 fn header(bytes: &[u8]) -> Reading<(Vec<Element<'_>>, Body<'_>)> {
@@ -102,7 +107,7 @@ fn property(words: &[&[u8]]) -> Reading<Property> {
         }),
         [kind, name] => Ok(Property::Value {
             scalar: scalar(kind)?,
-            axis: [b"x", b"y", b"z"].iter().position(|axis| *axis == name),
+            field: FIELDS.iter().position(|it| it.iter().any(|it| it.as_bytes() == name)),
         }),
         _ => Err("a property in its header is malformed".into()),
     }
@@ -125,39 +130,40 @@ fn scalar(name: &[u8]) -> Reading<Scalar> {
 fn read_row(element: &Element, body: &mut Body, vertices: u64, mesh: &mut Mesh) -> Reading<()> {
     let is_strip = element.name == b"tristrips";
     let is_surface = is_strip || element.name == b"face";
-    let mut position = [None; 3];
+    let mut fields = [None; FIELDS.len()];
     let mut has_corners = false;
     for property in &element.properties {
         match *property {
-            Property::Value { scalar, axis } => {
+            Property::Value { scalar, field } => {
                 let value = body.next(scalar)?;
-                if let Some(axis) = axis {
-                    position[axis] = Some(value);
+                if let Some(field) = field {
+                    let full = if field < FIRST_COLOR { 1.0 } else { scalar.full() };
+                    fields[field] = Some((value / full) as f32);
                 }
             }
             Property::List { length, item, holds_corners } => {
                 has_corners |= holds_corners;
-                let (mut run, mut last) = (0_u64, [0; 3]);
+                let mut run = Vec::new();
                 for _ in 0..body.next(length)? as u64 {
                     let index = body.next(item)?;
                     if !(is_surface && holds_corners) || (is_strip && index == -1.0) {
-                        run = 0;
+                        add_faces(mesh, &mut run, is_strip);
                     } else if (0.0..vertices as f64).contains(&index) {
-                        run += 1;
-                        last = [last[1], last[2], index as usize];
-                        if run >= 3 {
-                            mesh.add_triangle(last);
-                        }
+                        run.push(index as u32);
                     } else {
                         return Err(format!("there is no vertex {index}"));
                     }
                 }
+                add_faces(mesh, &mut run, is_strip);
             }
         }
     }
-    match (element.name, position) {
-        (b"vertex", [Some(x), Some(y), Some(z)]) => {
+    match (element.name, fields) {
+        (b"vertex", [Some(x), Some(y), Some(z), nx, ny, nz, u, v, red, green, blue, alpha]) => {
             mesh.positions.push([x, y, z]);
+            add_value(&mut mesh.normals, [nx, ny, nz]);
+            add_value(&mut mesh.uvs, [u, v]);
+            add_value(&mut mesh.colors, [red, green, blue, alpha.or(Some(1.0))]);
             Ok(())
         }
         (b"vertex", _) => Err("it lacks `x`, `y` or `z`".into()),
@@ -166,14 +172,23 @@ fn read_row(element: &Element, body: &mut Body, vertices: u64, mesh: &mut Mesh) 
     }
 }
 
-impl Mesh {
-    fn add_triangle(&mut self, corners: [usize; 3]) {
-        self.triangles += 1;
-        for corner in corners {
-            if let Some(on_face) = self.on_face.get_mut(corner) {
-                *on_face = true;
-            }
+fn add_faces(mesh: &mut Mesh, run: &mut Vec<u32>, is_strip: bool) {
+    if is_strip {
+        for (at, &[a, b, c]) in run.array_windows().enumerate() {
+            mesh.corners.extend(if at % 2 == 0 { [a, b, c] } else { [b, a, c] });
+            mesh.end_face(0);
         }
+    } else if run.len() >= 3 {
+        mesh.corners.extend(&*run);
+        mesh.end_face(0);
+    }
+    run.clear();
+}
+
+fn add_value<const N: usize>(sets: &mut Vec<Set<N>>, value: [Option<f32>; N]) {
+    if value.iter().all(Option::is_some) {
+        sets.resize_with(1, || Set::per_vertex(Vec::new()));
+        sets[0].values.push(value.map(Option::unwrap_or_default));
     }
 }
 

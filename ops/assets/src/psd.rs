@@ -1,12 +1,14 @@
 //! Photoshop's PSD and PSB. Only the layer records are read; pixels are measured and skipped.
 
+use glam::DAffine3;
 use miniz_oxide::inflate::stream::{InflateState, inflate};
 use miniz_oxide::{DataFormat, MZFlush, MZStatus};
-use serde_json::json;
 
 use super::Reading;
 use super::cursor::Cursor;
-use crate::Counts;
+use crate::Format;
+use crate::holder::Holder;
+use crate::scene::{Node, Role, Scene};
 
 /// In a PSB, these tagged blocks have a length of eight bytes.
 const WIDE_KEYS: [&[u8]; 21] = [
@@ -24,12 +26,6 @@ struct Header {
     depth: u64,
 }
 
-#[derive(Default)]
-struct Layers {
-    top_level: u64,
-    total: u64,
-}
-
 enum Record {
     Layer,
     /// Records run from bottom to top, so this marker precedes its group's layers.
@@ -37,7 +33,7 @@ enum Record {
     Group,
 }
 
-pub(super) fn count(bytes: &[u8]) -> Reading<Counts> {
+pub(super) fn read(bytes: &[u8]) -> Reading<Scene> {
     let mut file = Cursor::new(bytes);
     let header = header(&mut file)?;
     let _colour_table = section(&mut file, 4)?;
@@ -45,16 +41,14 @@ pub(super) fn count(bytes: &[u8]) -> Reading<Counts> {
     let layers = layers(section(&mut file, header.wide)?, header.wide)?;
     check_composite(file, &header)?;
 
+    let mut scene = Scene::new(Holder::of(Format::Psd), DAffine3::IDENTITY);
+    scene.canvas = Some([header.width, header.height]);
+    scene.nodes = layers;
     // A flattened image has no records, and opens as one background layer.
-    let mut stats = Counts::new(layers.top_level.max(1), 0, false);
-    let note = "An image document: its top-level layers are the objects, and it has no geometry.";
-    let mut set = |key: &str, value| stats.extra.insert(key.to_owned(), value);
-    set("counted_by", json!("dcc-skills (PSD reader)"));
-    set("note", json!(note));
-    set("total_object_count", json!(layers.total.max(1)));
-    set("width", json!(header.width));
-    set("height", json!(header.height));
-    Ok(stats)
+    if scene.nodes.is_empty() {
+        scene.nodes.push(Node { role: Role::Layer, ..Node::default() });
+    }
+    Ok(scene)
 }
 
 fn header(file: &mut Cursor) -> Reading<Header> {
@@ -86,12 +80,12 @@ fn section<'a>(outer: &mut Cursor<'a>, length_bytes: u64) -> Reading<Cursor<'a>>
     outer.take(length).map(Cursor::new)
 }
 
-fn layers(mut layers_and_masks: Cursor, wide: u64) -> Reading<Layers> {
+fn layers(mut layers_and_masks: Cursor, wide: u64) -> Reading<Vec<Node>> {
     if layers_and_masks.rest().is_empty() {
-        return Ok(Layers::default());
+        return Ok(Vec::new());
     }
     let found = layer_list(section(&mut layers_and_masks, wide)?, wide)?;
-    if found.total > 0 || layers_and_masks.rest().len() < 4 {
+    if !found.is_empty() || layers_and_masks.rest().len() < 4 {
         return Ok(found);
     }
     if !layers_and_masks.rest().starts_with(b"8B") {
@@ -106,33 +100,33 @@ fn layers(mut layers_and_masks: Cursor, wide: u64) -> Reading<Layers> {
     Ok(found)
 }
 
-fn layer_list(mut list: Cursor, wide: u64) -> Reading<Layers> {
-    let mut layers = Layers::default();
+fn layer_list(mut list: Cursor, wide: u64) -> Reading<Vec<Node>> {
+    let mut layers = Vec::new();
     if list.rest().is_empty() {
         return Ok(layers);
     }
     // The sign only says what the composite's first alpha channel means.
     let records = (list.big_endian(2)? as i16).unsigned_abs();
     let unbalanced = || "its layer groups are not balanced".to_owned();
-    let mut depth = 0_u32;
     let mut pixel_bytes = 0;
-    for _ in 0..records {
-        match record(&mut list, wide, &mut pixel_bytes)? {
-            Record::GroupBottom => {
-                depth += 1;
-                continue;
+    let records = (0..records).map(|_| record(&mut list, wide, &mut pixel_bytes));
+    let mut groups = Vec::new();
+    for (record, name) in records.collect::<Reading<Vec<_>>>()?.into_iter().rev() {
+        let layer = Node { parent: groups.last().copied(), ..Node::named(name) };
+        match record {
+            Record::GroupBottom => drop(groups.pop().ok_or_else(unbalanced)?),
+            Record::Layer => layers.push(Node { role: Role::Layer, ..layer }),
+            Record::Group => {
+                groups.push(layers.len());
+                layers.push(Node { role: Role::Group, ..layer });
             }
-            Record::Group => depth = depth.checked_sub(1).ok_or_else(unbalanced)?,
-            Record::Layer => {}
         }
-        layers.total += 1;
-        layers.top_level += u64::from(depth == 0);
     }
     list.take(pixel_bytes)?;
-    (depth == 0).then_some(layers).ok_or_else(unbalanced)
+    groups.is_empty().then_some(layers).ok_or_else(unbalanced)
 }
 
-fn record(list: &mut Cursor, wide: u64, pixel_bytes: &mut u64) -> Reading<Record> {
+fn record(list: &mut Cursor, wide: u64, pixel_bytes: &mut u64) -> Reading<(Record, String)> {
     let _rectangle = list.take(16)?;
     for _ in 0..list.big_endian(2)? {
         let _channel_id = list.take(2)?;
@@ -144,7 +138,7 @@ fn record(list: &mut Cursor, wide: u64, pixel_bytes: &mut u64) -> Reading<Record
     let mut details = section(list, 4)?;
     let _mask = section(&mut details, 4)?;
     let _blending_ranges = section(&mut details, 4)?;
-    let _name = section(&mut details, 1)?;
+    let mut name = String::from_utf8_lossy(section(&mut details, 1)?.rest()).into_owned();
     let mut record = Record::Layer;
     while let Some((key, mut block)) = tagged_block(&mut details, wide)? {
         if matches!(key, b"lsct" | b"lsdk") {
@@ -153,9 +147,14 @@ fn record(list: &mut Cursor, wide: u64, pixel_bytes: &mut u64) -> Reading<Record
                 3 => Record::GroupBottom,
                 _ => Record::Layer,
             };
+        } else if key == b"luni" {
+            let length = block.big_endian(4)?;
+            let units = block.take(2 * length)?.as_chunks().0.iter().copied();
+            let units = Vec::from_iter(units.map(u16::from_be_bytes));
+            name = String::from_utf16_lossy(&units).trim_end_matches('\0').into();
         }
     }
-    Ok(record)
+    Ok((record, name))
 }
 
 fn tagged_block<'a>(blocks: &mut Cursor<'a>, wide: u64) -> Reading<Option<(&'a [u8], Cursor<'a>)>> {

@@ -1,19 +1,22 @@
 //! STL, binary and ASCII: one object made of loose triangles.
 
-use super::cursor::{Cursor, Scalar, little_endian};
-use super::tally::{Shape, Tally};
-use super::transform::Transform;
+use glam::DAffine3;
+
+use super::cursor::little_endian;
 use super::{Reading, text};
-use crate::Counts;
+use crate::Format;
+use crate::holder::Holder;
+use crate::mesh::Mesh;
+use crate::scene::{Node, Scene};
 
 const HEADER_BYTES: usize = 84;
 const FACET_BYTES: usize = 50;
 
-pub(super) fn count(bytes: &[u8], text: &[u8]) -> Reading<Counts> {
+pub(super) fn read(bytes: &[u8], text: &[u8]) -> Reading<Scene> {
     let first = text::words(text).next().unwrap_or_default();
     // The size decides first, because many binary headers begin with "solid" too.
-    let shape = if is_binary(bytes) {
-        binary(&bytes[HEADER_BYTES..])?
+    let mesh = if is_binary(bytes) {
+        binary(&bytes[HEADER_BYTES..])
     } else if first.eq_ignore_ascii_case(b"solid") && !text.contains(&0) {
         ascii(text)?
     } else if let Some(claimed) = claimed_facets(bytes) {
@@ -24,9 +27,9 @@ pub(super) fn count(bytes: &[u8], text: &[u8]) -> Reading<Counts> {
     } else {
         return Err("it is cut off or not STL: it is shorter than a header".into());
     };
-    let mut tally = Tally::default();
-    tally.add_object(&shape, &Transform::IDENTITY)?;
-    Ok(tally.finish("STL reader", "The whole file as one object"))
+    let mut scene = Scene::new(Holder::of(Format::Stl), DAffine3::IDENTITY);
+    scene.add_object(Node::default(), mesh);
+    Ok(scene)
 }
 
 pub(super) fn is_binary(bytes: &[u8]) -> bool {
@@ -41,21 +44,23 @@ fn claimed_facets(bytes: &[u8]) -> Option<u64> {
     bytes.get(80..HEADER_BYTES).map(little_endian)
 }
 
-fn binary(facets: &[u8]) -> Reading<Shape> {
-    let mut shape = Shape::default();
+fn binary(facets: &[u8]) -> Mesh {
+    let mut mesh = Mesh::default();
     for facet in facets.chunks_exact(FACET_BYTES) {
-        let mut after_normal = Cursor::new(&facet[12..]);
-        let mut next = || after_normal.little_endian(4).map(|bits| Scalar::Float.decode(bits));
-        for _ in 0..3 {
-            shape.add([next()?, next()?, next()?])?;
-        }
-        shape.triangles += 1;
+        let after_normal = facet[12..48].as_chunks::<4>().0.as_chunks::<3>().0;
+        mesh.positions.extend(after_normal.iter().map(|point| point.map(f32::from_le_bytes)));
+        end_facet(&mut mesh);
     }
-    Ok(shape)
+    mesh
 }
 
-fn ascii(text: &[u8]) -> Reading<Shape> {
-    let mut shape = Shape::default();
+fn end_facet(mesh: &mut Mesh) {
+    mesh.corners.extend(mesh.corners.len() as u32..mesh.positions.len() as u32);
+    mesh.end_face(0);
+}
+
+fn ascii(text: &[u8]) -> Reading<Mesh> {
+    let mut mesh = Mesh::default();
     let mut corners = 0;
     let mut closed = false;
     for (number, line) in text::lines(text) {
@@ -65,10 +70,10 @@ fn ascii(text: &[u8]) -> Reading<Shape> {
             let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
             closed = is("endsolid");
             if is("vertex") {
-                text::point(&mut words).and_then(|point| shape.add(point)).map_err(at_line)?;
+                mesh.positions.push(text::point(&mut words).map_err(at_line)?);
                 corners += 1;
             } else if is("endfacet") && corners == 3 {
-                shape.triangles += 1;
+                end_facet(&mut mesh);
                 corners = 0;
             } else if is("endfacet") || (closed && corners > 0) {
                 return Err(at_line(format!("a facet is unfinished, with {corners} vertices")));
@@ -81,7 +86,7 @@ fn ascii(text: &[u8]) -> Reading<Shape> {
     if !closed {
         return Err("it is cut off: it does not end with `endsolid`".into());
     }
-    Ok(shape)
+    Ok(mesh)
 }
 
 #[cfg(test)]

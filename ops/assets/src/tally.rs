@@ -1,191 +1,199 @@
-//! The meaning of the counts, which every 3D reader shares.
+//! The counts of dcc-mcp-core's `SceneStats`, for any scene.
 
-use std::array::from_fn;
-use std::collections::HashSet;
-
+use glam::{DAffine3, DVec3};
 use serde_json::json;
 
-use super::Reading;
-use super::transform::{Point, Transform};
-use crate::Counts;
+use crate::mesh::{LOOSE, Mesh, Welded, wide};
+use crate::scene::{Node, Role, Scene};
+use crate::{Counts, Reading};
 
 /// Copies multiply the work without adding to the file's size.
 const MAX_TRANSFORMED_VERTICES: u64 = 2_000_000_000;
-const NOT_FINITE: &str = "a vertex position is not a finite number";
 
-#[derive(Clone, Copy)]
-struct Bounds {
-    min: Point,
-    max: Point,
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    pub min: DVec3,
+    pub max: DVec3,
 }
 
 impl Default for Bounds {
     fn default() -> Self {
-        Self { min: [f64::INFINITY; 3], max: [f64::NEG_INFINITY; 3] }
+        Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY }
+    }
+}
+
+impl FromIterator<DVec3> for Bounds {
+    fn from_iter<T: IntoIterator<Item = DVec3>>(points: T) -> Self {
+        let mut bounds = Self::default();
+        points.into_iter().for_each(|point| bounds.include(point));
+        bounds
     }
 }
 
 impl Bounds {
-    fn include(&mut self, point: Point) {
-        self.min = from_fn(|axis| self.min[axis].min(point[axis]));
-        self.max = from_fn(|axis| self.max[axis].max(point[axis]));
+    fn include(&mut self, point: DVec3) {
+        (self.min, self.max) = (self.min.min(point), self.max.max(point));
     }
 
-    fn contains(&self, point: Point) -> bool {
-        (0..3).all(|axis| (self.min[axis]..=self.max[axis]).contains(&point[axis]))
+    fn contains(&self, point: DVec3) -> bool {
+        point.cmpge(self.min).all() && point.cmple(self.max).all()
     }
 
-    fn corners(&self) -> [Point; 8] {
-        from_fn(|corner| from_fn(|axis| [self.min, self.max][(corner >> axis) & 1][axis]))
+    pub fn corners(&self) -> [DVec3; 8] {
+        let pick = |at: usize| glam::BVec3::new(at & 1 > 0, at & 2 > 0, at & 4 > 0);
+        std::array::from_fn(|at| DVec3::select(pick(at), self.max, self.min))
+    }
+
+    pub fn size(&self) -> DVec3 {
+        (self.max - self.min).max(DVec3::ZERO)
     }
 }
 
-/// One mesh, before it is placed.
+/// What the placed meshes add up to.
 #[derive(Default)]
-pub(super) struct Shape {
-    pub(super) triangles: u64,
+pub struct Totals {
+    pub vertices: u64,
     raw_vertices: u64,
-    distinct: HashSet<[u32; 3]>,
-    points: Vec<Point>,
-    bounds: Bounds,
-}
-
-impl Shape {
-    pub(super) fn add(&mut self, position: Point) -> Reading<()> {
-        self.add_posed(position, position)
-    }
-
-    /// A vertex of no face. Formats and importers differ on keeping it, so it is only a raw one.
-    pub(super) fn add_loose(&mut self, position: Point) -> Reading<()> {
-        if !is_finite(position) {
-            return Err(NOT_FINITE.into());
-        }
-        self.raw_vertices += 1;
-        Ok(())
-    }
-
-    /// The stored position is counted, and the deformed one is measured.
-    pub(super) fn add_posed(&mut self, stored: Point, posed: Point) -> Reading<()> {
-        // Hosts compare in single precision. Adding zero makes -0 and 0 the same bits.
-        let single = stored.map(|value| value as f32 + 0.0);
-        if !single.iter().all(|value| value.is_finite()) || !is_finite(posed) {
-            return Err(NOT_FINITE.into());
-        }
-        self.raw_vertices += 1;
-        if self.distinct.insert(single.map(f32::to_bits)) || posed != stored {
-            self.points.push(posed);
-            self.bounds.include(posed);
-        }
-        Ok(())
-    }
-}
-
-/// An entry in a file's hierarchy.
-#[derive(Default)]
-pub(super) struct Node {
-    pub(super) top_level: bool,
-    pub(super) is_bone: bool,
-    pub(super) has_mesh: bool,
-    /// Skinned to bones under another top-level node. Importers move it there.
-    pub(super) follows_skeleton: bool,
-}
-
-#[derive(Default)]
-pub(super) struct Tally {
-    top_level: u64,
-    objects: u64,
-    has_top_level_bone: bool,
-    vertices: u64,
-    raw_vertices: u64,
-    triangles: u64,
+    pub triangles: u64,
     transformed: u64,
-    bounds: Bounds,
+    pub bounds: Bounds,
 }
 
-impl Tally {
-    pub(super) fn add_node(&mut self, node: &Node) {
-        if node.is_bone {
-            self.has_top_level_bone |= node.top_level;
-            self.objects += u64::from(node.has_mesh);
-        } else {
-            self.top_level += u64::from(node.top_level && !node.follows_skeleton);
-            self.objects += 1;
+impl Totals {
+    /// `visit` gets each mesh with its distinct positions. Only one is welded at a time.
+    pub fn of(scene: &Scene, mut visit: impl FnMut(&Mesh, &Welded)) -> Reading<Self> {
+        let (mut totals, worlds) = (Self::default(), scene.worlds());
+        let mut users = vec![Vec::new(); scene.meshes.len()];
+        for (node, world) in scene.nodes.iter().zip(&worlds) {
+            node.mesh.inspect(|mesh| users[*mesh].push((node, *world * node.offset)));
         }
+        for (mesh, users) in scene.meshes.iter().zip(users) {
+            let welded = mesh.welded();
+            let own = welded.points.iter().copied().map(wide).collect();
+            for (node, to_world) in users {
+                totals.vertices += welded.points.len() as u64;
+                totals.raw_vertices += mesh.positions.len() as u64;
+                totals.triangles += mesh.triangles();
+                if is_deformed(node) {
+                    let moved = mesh.morphs.iter().map(|morph| morph.offsets.len()).sum::<usize>();
+                    totals.spend(mesh.positions.len() + mesh.influences.len() + moved)?;
+                    let posed = mesh.posed(node, to_world, &worlds).zip(&welded.of_vertex);
+                    for ((point, _), _) in posed.filter(|(_, point)| **point != LOOSE) {
+                        totals.bounds.include(finite(point)?);
+                    }
+                } else {
+                    totals.place(&welded, own, to_world)?;
+                }
+            }
+            visit(mesh, &welded);
+        }
+        Ok(totals)
     }
 
-    /// For the formats that have no hierarchy.
-    pub(super) fn add_object(&mut self, shape: &Shape, to_world: &Transform) -> Reading<()> {
-        self.add_node(&Node { top_level: true, ..Node::default() });
-        self.place(shape, to_world)
-    }
-
-    /// `to_world` leads to metres with Z up.
-    pub(super) fn place(&mut self, shape: &Shape, to_world: &Transform) -> Reading<()> {
-        self.vertices += shape.distinct.len() as u64;
-        self.raw_vertices += shape.raw_vertices;
-        self.triangles += shape.triangles;
-        if shape.points.is_empty() {
+    fn place(&mut self, welded: &Welded, own: Bounds, to_world: DAffine3) -> Reading<()> {
+        if welded.points.is_empty() {
             return Ok(());
         }
-        let corners = shape.bounds.corners().map(|corner| to_world.apply(corner));
-        if !corners.into_iter().all(is_finite) {
-            return Err("a transform is not made of finite numbers".into());
-        }
+        let corners = own.corners().map(|corner| to_world.transform_point3(corner));
+        corners.into_iter().try_for_each(|corner| finite(corner).map(drop))?;
         // Most copies in a scatter lie inside the box so far, and need no vertex read.
-        if corners.iter().all(|corner| self.bounds.contains(*corner)) {
-            return Ok(());
-        }
-        self.transformed += shape.points.len() as u64;
-        if self.transformed > MAX_TRANSFORMED_VERTICES {
-            return Err(format!("it places more than {MAX_TRANSFORMED_VERTICES} vertices"));
-        }
-        for point in &shape.points {
-            self.bounds.include(to_world.apply(*point));
+        if !corners.iter().all(|corner| self.bounds.contains(*corner)) {
+            self.spend(welded.points.len())?;
+            for point in &welded.points {
+                self.bounds.include(to_world.transform_point3(wide(*point)));
+            }
         }
         Ok(())
     }
 
-    pub(super) fn finish(self, reader: &str, objects: &str) -> Counts {
-        // Bones with no parent share the one armature that an importer makes for them.
-        let armature = u64::from(self.has_top_level_bone);
-        let method = format!(
-            "{objects}, and the distinct vertex positions of each mesh, summed over its placements."
-        );
-        let mut stats = Counts::new(self.top_level + armature, self.vertices, self.triangles > 0);
-        let mut set = |key: &str, value| stats.extra.insert(key.to_owned(), value);
-        set("counted_by", json!(format!("dcc-skills ({reader})")));
-        set("method", json!(method));
-        set("raw_vertex_count", json!(self.raw_vertices));
-        set("triangle_count", json!(self.triangles));
-        set("total_object_count", json!(self.objects + armature));
-        if self.vertices > 0 {
-            let Bounds { min, max } = self.bounds;
-            set("bounding_box", json!({"min": min.map(to_microns), "max": max.map(to_microns)}));
+    fn spend(&mut self, vertices: usize) -> Reading<()> {
+        self.transformed += vertices as u64;
+        match self.transformed {
+            ..=MAX_TRANSFORMED_VERTICES => Ok(()),
+            _ => Err(format!("it places more than {MAX_TRANSFORMED_VERTICES} vertices")),
         }
-        stats
     }
 }
 
-fn is_finite(point: Point) -> bool {
-    point.iter().all(|value| value.abs() <= f32::MAX.into())
+pub fn is_deformed(node: &Node) -> bool {
+    !node.joints.is_empty() || node.weights.iter().any(|weight| *weight != 0.0)
 }
 
-fn to_microns(metres: f64) -> f64 {
-    (metres * 1e6).round() / 1e6 + 0.0
+fn finite(point: DVec3) -> Reading<DVec3> {
+    let is_finite = point.abs().cmple(DVec3::splat(f32::MAX.into())).all();
+    is_finite.then_some(point).ok_or_else(|| "a transform is not made of finite numbers".into())
+}
+
+/// `reader` and `objects` say what read the file, and what its objects are.
+pub fn count(scene: &Scene, reader: &str, objects: &str) -> Reading<Counts> {
+    let totals = Totals::of(scene, |_, _| {})?;
+    let (top_level, total) = count_objects(scene);
+    let mut stats = Counts::new(top_level, totals.vertices, totals.triangles > 0);
+    let mut set = |key: &str, value| stats.extra.insert(key.to_owned(), value);
+    set("counted_by", json!(format!("dcc-skills ({reader})")));
+    if let Some([width, height]) = scene.canvas {
+        set("note", json!(objects));
+        set("total_object_count", json!(total));
+        set("width", json!(width));
+        set("height", json!(height));
+        return Ok(stats);
+    }
+    let vertices = "the distinct vertex positions of each mesh, summed over its placements";
+    set("method", json!(format!("{objects}, and {vertices}.")));
+    set("raw_vertex_count", json!(totals.raw_vertices));
+    set("triangle_count", json!(totals.triangles));
+    set("total_object_count", json!(total));
+    if totals.vertices > 0 {
+        let microns = |point: DVec3| (point * 1e6).round() / 1e6 + 0.0;
+        let Bounds { min, max } = totals.bounds;
+        set("bounding_box", json!({"min": microns(min), "max": microns(max)}));
+    }
+    Ok(stats)
+}
+
+/// Those at the top, and all.
+fn count_objects(scene: &Scene) -> (u64, u64) {
+    let parents = scene.parents();
+    let mut tops = Vec::with_capacity(parents.len());
+    for (index, parent) in parents.iter().enumerate() {
+        tops.push(parent.map_or(index, |parent| tops[parent]));
+    }
+    let (mut top_level, mut total, mut has_top_level_bone) = (0, 0, false);
+    for (index, node) in scene.nodes.iter().enumerate().filter(|(_, node)| !node.is_copy) {
+        let is_top = parents[index].is_none();
+        // Importers move a skin under its skeleton.
+        let follows_skeleton = node.joints.first().is_some_and(|joint| {
+            scene.nodes[joint.node].role == Role::Bone && tops[joint.node] != index
+        });
+        match node.role {
+            Role::Helper => {}
+            Role::Bone => {
+                has_top_level_bone |= is_top;
+                total += u64::from(node.mesh.is_some());
+            }
+            _ => {
+                top_level += u64::from(is_top && !follows_skeleton);
+                total += 1;
+            }
+        }
+    }
+    // Bones with no parent share the one armature that an importer makes for them.
+    (top_level + u64::from(has_top_level_bone), total + u64::from(has_top_level_bone))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::scene::Y_UP_TO_Z_UP;
 
     #[test]
     fn only_copies_that_may_widen_the_box_count_against_the_limit() {
-        let mut shape = Shape::default();
-        shape.add([1.0, 2.0, 3.0]).unwrap();
-        let mut tally = Tally { transformed: MAX_TRANSFORMED_VERTICES - 1, ..Tally::default() };
-        tally.place(&shape, &Transform::IDENTITY).unwrap();
-        tally.place(&shape, &Transform::IDENTITY).unwrap();
-        let refusal = tally.place(&shape, &Transform::Y_UP_TO_Z_UP).unwrap_err();
+        let welded = Welded { points: vec![[1.0, 2.0, 3.0]], of_vertex: vec![0] };
+        let own = Bounds::from_iter([DVec3::new(1.0, 2.0, 3.0)]);
+        let mut totals = Totals { transformed: MAX_TRANSFORMED_VERTICES - 1, ..Totals::default() };
+        totals.place(&welded, own, DAffine3::IDENTITY).unwrap();
+        totals.place(&welded, own, DAffine3::IDENTITY).unwrap();
+        let refusal = totals.place(&welded, own, Y_UP_TO_Z_UP).unwrap_err();
         assert_eq!(refusal, "it places more than 2000000000 vertices");
     }
 }

@@ -33,11 +33,33 @@ pub(super) fn number<T: FromStr>(word: Option<&[u8]>) -> Reading<T> {
     parsed.ok_or_else(|| format!("{} is not a valid number here", quoted(word)))
 }
 
-pub(super) fn point<'a>(words: &mut impl Iterator<Item = &'a [u8]>) -> Reading<[f64; 3]> {
-    Ok([number(words.next())?, number(words.next())?, number(words.next())?])
+pub(super) fn point<'a>(words: &mut impl Iterator<Item = &'a [u8]>) -> Reading<[f32; 3]> {
+    let point: [f32; 3] = [number(words.next())?, number(words.next())?, number(words.next())?];
+    let is_finite = point.iter().all(|value| value.is_finite());
+    is_finite.then_some(point).ok_or_else(|| "a vertex position is not a finite number".into())
+}
+
+/// What follows a line's first word.
+pub(super) fn rest(line: &[u8]) -> Cow<'_, str> {
+    let line = line.trim_ascii();
+    String::from_utf8_lossy(line[words(line).next().map_or(0, <[u8]>::len)..].trim_ascii())
 }
 
 /// A piece of the file, made short and safe to print.
 pub(super) fn quoted(bytes: &[u8]) -> String {
     format!("`{}`", bytes[..bytes.len().min(60)].escape_ascii())
+}
+
+/// A name, made safe to print on one line.
+pub(super) fn shown(name: &str) -> String {
+    let escaped = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
+    name.chars().map(escaped).collect()
+}
+
+pub(super) fn plural(count: u64, noun: &str) -> String {
+    match (count, noun) {
+        (1, _) => format!("1 {noun}"),
+        (_, "vertex") => format!("{count} vertices"),
+        _ => format!("{count} {noun}s"),
+    }
 }

@@ -39,7 +39,8 @@ operations:
     hosts: [blender, godot]
     description: >-
       Export objects in the format that the file's extension names: fbx, glb, gltf, obj, stl, ply,
-      usd, usda, usdc or abc. One that the application cannot write is `unsupported`. OBJ drops
+      usd, usda, usdc or abc. One that the application cannot write is `unsupported`. It keeps
+      all that the format can hold, and `dropped` lists the rest. OBJ drops
       parents, and STL and PLY merge everything into one mesh. An existing file is replaced only if
       `overwrite` is true, and a failed export leaves it as it was.
     effect: file
@@ -51,6 +52,24 @@ operations:
       file_path: {type: path, description: The file to write. Missing folders are created.}
       objects: *objects
       overwrite: *overwrite
+      animation:
+        type: string
+        enum: [clips, timeline, none]
+        default: clips
+        description: >-
+          `clips` writes each action or animation under its own name. `timeline`, in Blender, writes
+          the scene's frame range as it plays, as one clip.
+      apply_modifiers:
+        type: boolean
+        default: true
+        description: In Blender, write meshes as their modifiers show them. Shape keys and skins are kept either way.
+      textures:
+        type: string
+        enum: [embedded, copied, linked]
+        optional: true
+        description: >-
+          In the file, beside it, or left where they are. Left out, FBX and GLB embed them, and
+          other formats copy them.
     returns: ExportedFile
     examples:
       - given:

@@ -23,6 +23,10 @@ types:
       format: {type: string, description: "Such as `fbx` or `glb`."}
       bytes: {type: integer, description: The size of the main file.}
       side_files: {type: list<string>, description: "Paths of what was written with it, such as textures."}
+      dropped:
+        type: list<string>
+        optional: true
+        description: What the objects have and the file does not, each with the reason. Left out where the host cannot tell.
       stats:
         type: SceneStats
         description: The exported objects as the scene holds them. A format may drop or merge some.

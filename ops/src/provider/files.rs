@@ -1,20 +1,23 @@
-//! The `files` host: a verifier for each format that needs no application.
+//! The `files` host: a verifier for each format, inventories and `diff`, with no application.
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use dcc_assets::{Counts, Format};
+use dcc_assets::{Asset, Counts, Format};
 use dcc_manifest::model::Project;
 use dcc_templates::host::{FILES, Host};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::Provider;
 use crate::{Error, Policy, Registry, SceneStats, Sessions, dcc_operation, operations};
 
 /// Their declarations are checked once, however many files are read.
-static VERIFIERS: LazyLock<Result<Registry, Error>> =
-    LazyLock::new(|| Registry::new(operations![fbx, obj, gltf, glb, stl, ply, psd]));
+static OPERATIONS: LazyLock<Result<Registry, Error>> = LazyLock::new(|| {
+    Registry::new(operations![fbx, obj, gltf, glb, stl, ply, psd, inventory, diff])
+});
 
-/// Verifiers that read a file themselves.
+/// Operations that read a file themselves.
 #[derive(Debug)]
 pub struct Files;
 
@@ -24,7 +27,7 @@ impl Provider for Files {
     }
 
     fn registry(&self, _: Option<&Project>, _: &Arc<Sessions>) -> Result<Registry, Error> {
-        Ok(VERIFIERS.clone()?.with_policy(Policy::from_env()))
+        Ok(OPERATIONS.clone()?.with_policy(Policy::from_env()))
     }
 }
 
@@ -39,7 +42,7 @@ impl Files {
             ))
         })?;
         let key = format!("{}_verifier.import_and_inspect", format.name());
-        let registry = VERIFIERS.as_ref().map_err(Error::clone)?;
+        let registry = OPERATIONS.as_ref().map_err(Error::clone)?;
         let params = crate::json!({"file_path": path.to_string_lossy()});
         serde_json::from_value(registry.call(&key, params, &crate::Call::new())?)
             .map_err(Error::failed)
@@ -50,6 +53,70 @@ fn inspect(path: &Path, format: Format) -> Result<SceneStats, Error> {
     let Counts { object_count, vertex_count, has_mesh, extra } =
         dcc_assets::inspect(path, format).map_err(Error::failed)?;
     Ok(SceneStats { object_count, vertex_count, has_mesh, extra })
+}
+
+/// An agent is given at most this many lines or differences.
+const MOST: usize = 1000;
+
+#[derive(Serialize, JsonSchema)]
+struct Listing {
+    /// The inventory, or its first 1000 lines.
+    text: String,
+    /// All its lines.
+    line_count: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Comparison {
+    /// Whether every difference is expected.
+    same: bool,
+    /// The first 1000, with the expected ones last.
+    differences: Vec<Difference>,
+    /// All the differences.
+    difference_count: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Difference {
+    /// Such as `geometry`, `texture` or `clip`.
+    kind: String,
+    /// The name of the object, material, texture or clip, or `scene`.
+    subject: String,
+    /// What happened.
+    message: String,
+    /// One of the two formats cannot hold it, by design.
+    expected: bool,
+}
+
+/// List the objects, meshes, materials, textures, bones, morph targets and clips in a file.
+#[dcc_operation(key = "asset.inventory", host = "files", effect = "read", timeout_secs = 300)]
+fn inventory(
+    /// An FBX, glTF, GLB, OBJ, STL, PLY or PSD file, or an inventory stored as JSON.
+    file_path: &Path,
+) -> Result<Listing, Error> {
+    let whole = Asset::open(file_path).map_err(Error::failed)?.inventory().to_string();
+    let text = whole.split_inclusive('\n').take(MOST).collect();
+    Ok(Listing { text, line_count: whole.lines().count() })
+}
+
+/// Say what changed between two assets, in any two formats. Use it to check an export.
+#[dcc_operation(key = "asset.diff", host = "files", effect = "read", timeout_secs = 300)]
+fn diff(
+    /// An FBX, glTF, GLB, OBJ, STL, PLY or PSD file, or an inventory stored as JSON.
+    before: &Path,
+    /// The same, to compare with it.
+    after: &Path,
+) -> Result<Comparison, Error> {
+    let open = |path| Asset::open(path).map_err(Error::failed);
+    let all = open(before)?.diff(&open(after)?, "");
+    let (same, difference_count) = (all.iter().all(|it| it.expected), all.len());
+    let differences = all.into_iter().take(MOST).map(|it| Difference {
+        kind: it.kind.name().into(),
+        subject: it.subject,
+        message: it.message,
+        expected: it.expected,
+    });
+    Ok(Comparison { same, differences: differences.collect(), difference_count })
 }
 
 /// Count what an FBX file holds, binary or ASCII.

@@ -3,6 +3,7 @@
 //!
 //! This crate is the inside of `dcc-skills`. Its Rust API changes without notice.
 
+pub mod assets;
 pub mod bundle;
 pub mod clients;
 pub mod disk;

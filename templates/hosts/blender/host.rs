@@ -4,6 +4,7 @@ pub const RECORD: Record = Record {
     id: "blender",
     title: "Blender",
     formats: &["fbx", "obj", "gltf", "glb", "stl", "ply", "usd", "abc"],
+    documents: &["blend"],
     modules: &["bpy"],
     is_default: true,
     core_adapter: CoreAdapter::PYTHON_37,

@@ -5,6 +5,7 @@ pub const RECORD: Record = Record {
     title: "GIMP",
     is_python_native: false,
     formats: &["psd"],
+    documents: &["xcf"],
     modules: &["gi"],
     start: Start::Headless(&LAUNCHER),
     hook: Some(&HOOK),

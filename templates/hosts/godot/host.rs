@@ -8,6 +8,7 @@ pub const RECORD: Record = Record {
     language: Language::GdScript,
     is_python_native: false,
     formats: &["glb", "gltf", "fbx"],
+    documents: &["tscn", "scn"],
     start: Start::Headless(&LAUNCHER),
     hook: Some(&HOOK),
     ..Record::PYTHON

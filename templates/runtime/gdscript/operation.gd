@@ -5,6 +5,7 @@ extends RefCounted
 # Private, so that a body may use these names.
 # gdlint: disable=load-constant-name
 const _Assets := preload("assets.gd")
+const _EditorImport := preload("editor_import.gd")
 const _Tally := preload("tally.gd")
 
 var _task: Object
@@ -51,14 +52,16 @@ func scene_stats(root: Node = null) -> Dictionary:
 	return _count(_Tally.top_level(root if root != null else scene_root()))
 
 
-## Counts an fbx, gltf or glb file as Godot imports it. The open scene is not touched.
+## Counts an fbx, gltf or glb file as the editor imports it. The open scene is not touched.
 func inspect_file(file_path: String, file_format: String) -> Dictionary:
-	var root := _import(file_path, file_format)
-	if root == null:
+	if not _is_read(file_format):
 		return {}
-	var stats := scene_stats(root)
-	root.free()
-	return stats
+	var result := _EditorImport.new(is_cancelled).run([{"path": file_path, "format": file_format}])[0]
+	if is_cancelled():
+		return fail("stopped", "cancelled")
+	if "error" in result:
+		return fail("cannot import %s as %s: %s" % [file_path, file_format, result.error])
+	return result.stats
 
 
 func _attach(task: Object, document: Object) -> void:
@@ -71,11 +74,16 @@ func _count(branches: Array[Node]) -> Dictionary:
 	return tally.stats() if tally.problem.is_empty() else fail(tally.problem)
 
 
-## Gives a file's objects under a root that the caller frees, or refuses and gives null.
-func _import(file_path: String, file_format: String, assets := _Assets.new()) -> Node:
+func _is_read(file_format: String) -> bool:
 	if file_format not in _Assets.FORMATS:
 		var formats := ", ".join(_Assets.FORMATS)
 		fail("Godot reads %s, and not `%s`" % [formats, file_format], "unsupported")
+	return file_format in _Assets.FORMATS
+
+
+## Gives a file's objects under a root that the caller frees, or refuses and gives null.
+func _import(file_path: String, file_format: String, assets: _Assets) -> Node:
+	if not _is_read(file_format):
 		return null
 	var root := assets.read(file_path, file_format)
 	if root == null:

@@ -21,6 +21,8 @@ pub struct Record {
     pub installed_bodies: Option<&'static str>,
     /// The file formats that a verifier may read in this host. Its usual export comes first.
     pub formats: &'static [&'static str],
+    /// The extensions of its own files, for a host that can take a snapshot of one.
+    pub documents: &'static [&'static str],
     /// The Python modules of its API, which a contract test may not import.
     pub modules: &'static [&'static str],
     /// The roles of `config view` that have it.
@@ -45,6 +47,7 @@ impl Record {
         is_python_native: true,
         installed_bodies: None,
         formats: &[],
+        documents: &[],
         modules: &[],
         roles: &[],
         is_default: false,

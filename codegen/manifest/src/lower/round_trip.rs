@@ -56,6 +56,7 @@ impl RoundTrip {
             steps: steps.clone(),
             tolerance: given.tolerance.as_ref().map_or(DEFAULT_TOLERANCE, |share| share.0),
             compare: given.compare.as_deref().copied().unwrap_or_default(),
+            allow: listed(&given.allow).iter().map(|entry| entry.to_string()).collect(),
         });
         let (cells, is_readable): (Vec<_>, _) = (cells.collect(), out.error_count() == errors);
         for (problem, fix) in cells.iter().filter_map(Self::fault).filter(|_| is_readable) {

@@ -184,7 +184,9 @@ fn check_override(
             format!("the standard catalog has `{key}` for {}", host.title),
             fix,
         );
-    } else if (Contract { effect, ..standard.clone() }).hash() != operation.contract.hash() {
+    } else if (Contract { effect, ..standard.narrowed_to(&operation.contract) }).hash()
+        != operation.contract.hash()
+    {
         let fix = format!(
             "`dcc-skills catalog --host {}` shows the effect, parameters and result that it needs",
             host.id

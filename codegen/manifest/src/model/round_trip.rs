@@ -28,6 +28,8 @@ pub struct RoundTrip {
     pub steps: Vec<Step>,
     pub tolerance: f64,
     pub compare: Compare,
+    /// Differences to accept, each as `KIND` or `KIND:PATTERN`.
+    pub allow: Vec<String>,
 }
 
 /// The format that a file's name says, in lower case.

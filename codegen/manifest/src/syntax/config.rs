@@ -47,8 +47,10 @@ record! {
         steps: List<super::manifest::Step>,
         /// The share of the vertices that may be lost or gained. The default is 0.05.
         tolerance: Share,
-        /// `has_mesh` is for a host that cannot count vertices.
+        /// `all` compares inventories and counts, `counts` only those, and `has_mesh` only that field.
         compare: Compare,
+        /// Differences to accept, each as `KIND` or `KIND:PATTERN`, such as `object:*-colonly`.
+        allow: List<String>,
     }
 }
 
@@ -67,11 +69,13 @@ impl super::FromYaml for Share {
 pub enum Compare {
     #[default]
     All,
+    Counts,
     HasMesh,
 }
 
 impl Compare {
-    pub const ALL: [(&str, Self); 2] = [("all", Self::All), ("has_mesh", Self::HasMesh)];
+    pub const ALL: [(&str, Self); 3] =
+        [("all", Self::All), ("counts", Self::Counts), ("has_mesh", Self::HasMesh)];
 }
 
 words!(Compare, "a comparison", Compare::ALL);

@@ -1,12 +1,11 @@
 //! Typed views of a buffer. Bounds are checked once, when a view is made.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use gltf::json;
 use gltf::json::accessor::ComponentType;
 use gltf::json::validation::{Checked, USize64};
 
-use super::document::{Document, item};
+use super::document::{Document, TOO_LONG, item, slice};
 use crate::Reading;
 use crate::cursor::{Scalar, little_endian};
 
@@ -43,7 +42,7 @@ impl<'a, const N: usize> Accessor<'a, N> {
         let offset = json.byte_offset.unwrap_or_default();
         let base = json.buffer_view.map(|view| Elements::new(document, view, offset, count, width));
 
-        let mut replaced = HashMap::new();
+        let mut replaced = HashMap::default();
         if let Some(json::accessor::sparse::Sparse { count, indices, values, .. }) = &json.sparse {
             let Checked::Valid(kind) = indices.component_type else {
                 return Err("the type of its sparse indices is unknown".into());
@@ -60,6 +59,10 @@ impl<'a, const N: usize> Accessor<'a, N> {
         Ok(Self { count: count as usize, scalar, normalized, base, replaced })
     }
 
+    pub(super) fn singles(&self, index: usize) -> Reading<[f32; N]> {
+        self.get(index).map(|values| values.map(|value| value as f32))
+    }
+
     pub(super) fn get(&self, index: usize) -> Reading<[f64; N]> {
         if index >= self.count {
             return Err(format!("it uses element {index} of an accessor that has {}", self.count));
@@ -68,17 +71,14 @@ impl<'a, const N: usize> Accessor<'a, N> {
         let Some(bytes) = self.replaced.get(&index).copied().or_else(stored) else {
             return Ok([0.0; N]);
         };
+        if matches!(self.scalar, Scalar::Float) {
+            let values = bytes.as_chunks().0;
+            return Ok(std::array::from_fn(|at| f32::from_le_bytes(values[at]).into()));
+        }
         let width = self.scalar.width() as usize;
         Ok(std::array::from_fn(|at| {
             let value = self.scalar.decode(little_endian(&bytes[at * width..][..width]));
-            let largest = |bits: u8| ((1_u64 << bits) - 1) as f64;
-            match self.scalar {
-                Scalar::Unsigned(bytes) if self.normalized => value / largest(8 * bytes),
-                Scalar::Signed(bytes) if self.normalized => {
-                    (value / largest(8 * bytes - 1)).max(-1.0)
-                }
-                _ => value,
-            }
+            if self.normalized { (value / self.scalar.full()).max(-1.0) } else { value }
         }))
     }
 }
@@ -114,18 +114,11 @@ impl<'a> Elements<'a> {
         let length = count
             .checked_sub(1)
             .map_or(0, |last| last.saturating_mul(stride).saturating_add(width));
-        let buffer = document.buffer(view.buffer.value())?;
-        let bytes = slice(buffer, view.byte_offset.unwrap_or_default().0, view.byte_length.0)
-            .and_then(|bytes| slice(bytes, offset.0, length))
-            .ok_or("it claims more than its buffer holds")?;
+        let bytes = slice(document.view(view)?, offset.0, length).ok_or(TOO_LONG)?;
         Ok(Self { bytes, stride: stride as usize, width: width as usize })
     }
 
     fn get(&self, index: usize) -> &'a [u8] {
         &self.bytes[index * self.stride..][..self.width]
     }
-}
-
-fn slice(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
-    bytes.get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(length).ok()?)
 }

@@ -11,12 +11,14 @@ use std::path::{Path, PathBuf};
 use base64::Engine;
 use gltf::json;
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::{Reading, load, text};
 
 /// Accessors can be shared, so a small file can ask for any amount of reading.
 const READS_PER_BYTE: u64 = 16;
 const READS_FLOOR: u64 = 100_000_000;
+pub(super) const TOO_LONG: &str = "it claims more than its buffer holds";
 
 /// Required extensions that are read here, or that leave geometry alone.
 const HARMLESS: [&str; 9] = [
@@ -35,7 +37,7 @@ const HARMLESS: [&str; 9] = [
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Root {
     asset: Option<json::Asset>,
-    extensions_required: Vec<String>,
+    pub(super) extensions_required: Vec<String>,
     buffers: Vec<json::Buffer>,
     pub(super) buffer_views: Vec<json::buffer::View>,
     pub(super) accessors: Vec<json::Accessor>,
@@ -44,6 +46,13 @@ pub(super) struct Root {
     pub(super) nodes: Vec<json::Node>,
     pub(super) scenes: Vec<Scene>,
     pub(super) scene: Option<usize>,
+    // These stay loose, so that a fault in one does not keep the file from being counted.
+    pub(super) materials: Value,
+    pub(super) textures: Value,
+    pub(super) images: Value,
+    pub(super) animations: Value,
+    pub(super) cameras: Value,
+    pub(super) extensions: Value,
 }
 
 #[derive(Deserialize)]
@@ -97,8 +106,10 @@ impl<'a> Document<'a> {
         Ok(Self { root, size, blobs, blob_of_buffer, reads_left })
     }
 
-    pub(super) fn buffer(&self, index: usize) -> Reading<&[u8]> {
-        Ok(&self.blobs[*item(&self.blob_of_buffer, index, "buffer")?])
+    pub(super) fn view(&self, view: &json::buffer::View) -> Reading<&[u8]> {
+        let buffer = &self.blobs[*item(&self.blob_of_buffer, view.buffer.value(), "buffer")?];
+        let start = view.byte_offset.unwrap_or_default().0;
+        slice(buffer, start, view.byte_length.0).ok_or_else(|| TOO_LONG.into())
     }
 
     pub(super) fn spend(&self, reads: usize) -> Reading<()> {
@@ -110,6 +121,18 @@ impl<'a> Document<'a> {
 
 pub(super) fn item<'a, T>(items: &'a [T], index: usize, kind: &str) -> Reading<&'a T> {
     items.get(index).ok_or_else(|| format!("it refers to {kind} {index}, which does not exist"))
+}
+
+pub(super) fn index(value: &Value) -> Option<usize> {
+    usize::try_from(value.as_u64()?).ok()
+}
+
+pub(super) fn listed(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub(super) fn slice(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
+    bytes.get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(length).ok()?)
 }
 
 pub(super) fn unsupported(extension: &str) -> String {
@@ -132,7 +155,7 @@ fn parse(json: &[u8]) -> Reading<Root> {
     }
 }
 
-fn embedded(uri: &str) -> Reading<Vec<u8>> {
+pub(super) fn embedded(uri: &str) -> Reading<Vec<u8>> {
     let (_, data) = uri.split_once(";base64,").ok_or("an embedded buffer is not base64")?;
     let decoded =
         base64::engine::general_purpose::STANDARD_NO_PAD.decode(data.trim_end_matches('='));

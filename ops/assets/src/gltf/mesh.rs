@@ -1,147 +1,153 @@
-//! Gathers the primitives of a glTF mesh into one shape.
-
-use std::array::from_fn;
-use std::collections::HashMap;
+//! Gathers the primitives of a glTF mesh into one.
 
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
+use serde_json::Value;
 
 use super::accessor::Accessor;
 use super::document::{Document, item, unsupported};
 use crate::Reading;
-use crate::tally::Shape;
-use crate::transform::{Point, Transform};
+use crate::mesh::{Influence, Mesh, Morph, Set};
+use crate::scene::{Node, Scene};
 
 const DRACO: &str = "KHR_draco_mesh_compression";
+const UNUSED: u32 = u32::MAX;
 
-/// What a node does to its mesh, beyond placing it.
-#[derive(Default)]
-pub(super) struct Pose<'a> {
-    pub(super) morph_weights: Option<&'a [f32]>,
-    /// From the mesh's space to the world, for each joint of the node's skin.
-    pub(super) joints: Vec<Transform>,
-    /// For the vertices that no joint moves. Without it the shape stays in its own space.
-    pub(super) to_world: Option<Transform>,
+/// Adds the mesh to the scene, and gives a node that places it. Each primitive is a slot.
+pub(super) fn add(
+    document: &Document,
+    index: usize,
+    is_whole: bool,
+    scene: &mut Scene,
+) -> Reading<Node> {
+    let given = item(&document.root.meshes, index, "mesh")?;
+    document.spend(given.primitives.len())?;
+    let (mut mesh, mut slot) = (Mesh::default(), 0);
+    // Primitives may share their vertices, or use only a part of a common pool.
+    let targets =
+        |it: &Primitive| Vec::from_iter(it.targets.iter().flatten().map(|it| it.positions));
+    let shares =
+        |a: &Primitive, b: &Primitive| a.attributes == b.attributes && targets(a) == targets(b);
+    for primitives in given.primitives.chunk_by(shares) {
+        mesh.append(part(document, primitives, slot, is_whole)?);
+        slot += primitives.len() as u32;
+    }
+    let extras = given.extras.as_ref().and_then(|it| serde_json::from_str(it.get()).ok());
+    let extras: Value = extras.unwrap_or_default();
+    for (at, morph) in mesh.morphs.iter_mut().enumerate() {
+        morph.name = extras["targetNames"][at].as_str().unwrap_or_default().into();
+    }
+    scene.meshes.push(mesh);
+    let materials = given.primitives.iter().filter(|_| is_whole);
+    Ok(Node {
+        mesh: Some(scene.meshes.len() - 1),
+        materials: materials.map(|it| Some(it.material?.value())).collect(),
+        weights: given.weights.as_deref().unwrap_or_default().into(),
+        ..Node::default()
+    })
 }
 
-pub(super) fn shape(document: &Document, index: usize, pose: &Pose) -> Reading<Shape> {
-    let mesh = item(&document.root.meshes, index, "mesh")?;
-    let weights = pose.morph_weights.or(mesh.weights.as_deref()).unwrap_or_default();
-    let mut shape = Shape::default();
-    // Primitives may share their vertices, or use only a part of a common pool.
-    let mut used: HashMap<(usize, bool), Vec<u8>> = HashMap::new();
-    document.spend(mesh.primitives.len())?;
-    for primitive in &mesh.primitives {
-        let Some(source) = attribute(primitive, Semantic::Positions) else {
-            continue;
-        };
-        let is_draco = primitive.extensions.as_ref().is_some_and(|e| e.others.contains_key(DRACO));
-        if is_draco && item(&document.root.accessors, source, "accessor")?.buffer_view.is_none() {
-            return Err(unsupported(DRACO));
-        }
-        let positions = Accessor::<3>::new(document, source)?;
-        let deformer = Deformer::new(document, primitive, weights, pose)?;
+fn part(document: &Document, primitives: &[Primitive], slot: u32, is_whole: bool) -> Reading<Mesh> {
+    let (mut mesh, first) = (Mesh::default(), &primitives[0]);
+    let attribute = |semantic| Some(first.attributes.get(&Checked::Valid(semantic))?.value());
+    let Some(source) = attribute(Semantic::Positions) else { return Ok(mesh) };
+    let is_draco = first.extensions.as_ref().is_some_and(|it| it.others.contains_key(DRACO));
+    if is_draco && item(&document.root.accessors, source, "accessor")?.buffer_view.is_none() {
+        return Err(unsupported(DRACO));
+    }
+    let pool = Accessor::<3>::new(document, source)?;
+    document.spend(pool.count / 8)?;
+    let (mut numbers, mut used) = (vec![UNUSED; pool.count], Vec::new());
+    for (slot, primitive) in (slot..).zip(primitives) {
         let indices =
             primitive.indices.map(|at| Accessor::<1>::new(document, at.value())).transpose()?;
-        let corners = indices.as_ref().map_or(positions.count, |indices| indices.count);
-        let triangles = triangles(primitive, corners as u64)?;
-        shape.triangles += triangles;
-        document.spend(corners)?;
-        let used = used.entry((source, triangles > 0)).or_default();
-        let bit_set_bytes = positions.count.div_ceil(8);
-        document.spend(bit_set_bytes - used.len())?;
-        used.resize(bit_set_bytes, 0);
-        for corner in 0..corners {
-            let vertex = match &indices {
-                Some(indices) => indices.get(corner)?[0] as usize,
-                None => corner,
-            };
-            let stored = positions.get(vertex)?;
-            let (byte, bit) = (vertex / 8, 1 << (vertex % 8));
-            if used[byte] & bit == 0 {
-                used[byte] |= bit;
-                if triangles == 0 {
-                    shape.add_loose(stored)?;
-                    continue;
-                }
-                document.spend(deformer.morphs.len() + deformer.influences.len())?;
-                shape.add_posed(stored, deformer.apply(vertex, stored)?)?;
+        let count = indices.as_ref().map_or(pool.count, |indices| indices.count);
+        document.spend(count)?;
+        let mut run = Vec::with_capacity(count);
+        for at in 0..count {
+            let vertex = indices.as_ref().map_or(Ok([at as f64]), |it| it.get(at))?[0] as usize;
+            if numbers.get(vertex).is_none_or(|number| *number == UNUSED) {
+                mesh.positions.push(pool.singles(vertex)?);
+                numbers[vertex] = used.len() as u32;
+                used.push(vertex);
             }
+            run.push(numbers[vertex]);
         }
-    }
-    Ok(shape)
-}
-
-fn attribute(primitive: &Primitive, semantic: Semantic) -> Option<usize> {
-    primitive.attributes.get(&Checked::Valid(semantic)).map(|index| index.value())
-}
-
-fn triangles(primitive: &Primitive, corners: u64) -> Reading<u64> {
-    match primitive.mode {
-        Checked::Valid(Mode::Triangles) if corners.is_multiple_of(3) => Ok(corners / 3),
-        Checked::Valid(Mode::Triangles) => {
-            Err(format!("a list of triangles has {corners} corners"))
-        }
-        Checked::Valid(Mode::TriangleStrip | Mode::TriangleFan) => Ok(corners.saturating_sub(2)),
-        Checked::Valid(_) => Ok(0),
-        Checked::Invalid => Err("a primitive's mode is unknown".into()),
-    }
-}
-
-struct Deformer<'a> {
-    pose: &'a Pose<'a>,
-    morphs: Vec<(f64, Accessor<'a, 3>)>,
-    /// Joint indices and their weights, in sets of four.
-    influences: Vec<(Accessor<'a, 4>, Accessor<'a, 4>)>,
-}
-
-impl<'a> Deformer<'a> {
-    fn new(
-        document: &'a Document,
-        primitive: &Primitive,
-        weights: &[f32],
-        pose: &'a Pose,
-    ) -> Reading<Self> {
-        document
-            .spend(primitive.attributes.len() + primitive.targets.as_ref().map_or(0, Vec::len))?;
-        let mut morphs = Vec::new();
-        for (target, &weight) in primitive.targets.iter().flatten().zip(weights) {
-            if let Some(offsets) = target.positions.filter(|_| weight != 0.0) {
-                morphs.push((weight.into(), Accessor::new(document, offsets.value())?));
-            }
-        }
-        let mut influences = Vec::new();
-        for set in (0..).take_while(|_| !pose.joints.is_empty()) {
-            let joints = attribute(primitive, Semantic::Joints(set));
-            let weights = attribute(primitive, Semantic::Weights(set));
-            let Some((joints, weights)) = joints.zip(weights) else {
-                break;
-            };
-            influences.push((Accessor::new(document, joints)?, Accessor::new(document, weights)?));
-        }
-        Ok(Self { pose, morphs, influences })
+        add_faces(&mut mesh, primitive, &run, slot)?;
     }
 
-    fn apply(&self, vertex: usize, mut point: Point) -> Reading<Point> {
-        for (weight, offsets) in &self.morphs {
-            point = add_scaled(point, *weight, offsets.get(vertex)?);
-        }
-        let (mut sum, mut total) = ([0.0; 3], 0.0);
-        for (joints, weights) in &self.influences {
-            let pairs = joints.get(vertex)?.into_iter().zip(weights.get(vertex)?);
-            for (joint, weight) in pairs.filter(|(_, weight)| *weight > 0.0) {
-                let joint = item(&self.pose.joints, joint as usize, "joint")?;
-                sum = add_scaled(sum, weight, joint.apply(point));
-                total += weight;
-            }
-        }
-        if total > 0.0 {
-            return Ok(sum.map(|value| value / total));
-        }
-        Ok(self.pose.to_world.map_or(point, |to_world| to_world.apply(point)))
+    for target in first.targets.iter().flatten() {
+        let offsets = target.positions.map(|at| gather(document, at.value(), &used)).transpose()?;
+        let moved =
+            (0..).zip(offsets.unwrap_or_default()).filter(|(_, offset)| *offset != [0.0; 3]);
+        mesh.morphs.push(Morph { offsets: moved.collect(), ..Morph::default() });
     }
+    let sets = |semantic: fn(u32) -> Semantic| (0..).map_while(move |set| attribute(semantic(set)));
+    for (joints, weights) in sets(Semantic::Joints).zip(sets(Semantic::Weights)) {
+        let (joints, weights) =
+            (gather::<4>(document, joints, &used)?, gather::<4>(document, weights, &used)?);
+        for (vertex, (joints, weights)) in (0..).zip(joints.into_iter().zip(weights)) {
+            let pairs = joints.into_iter().zip(weights).filter(|(_, weight)| *weight > 0.0);
+            mesh.influences.extend(pairs.map(|(joint, weight)| Influence {
+                vertex,
+                joint: joint as u32,
+                weight,
+            }));
+        }
+    }
+    mesh.influences.sort_by_key(|influence| influence.vertex);
+    if !is_whole {
+        return Ok(mesh);
+    }
+    if let Some(normals) = attribute(Semantic::Normals) {
+        mesh.normals.push(Set::per_vertex(gather(document, normals, &used)?));
+    }
+    for set in sets(Semantic::TexCoords) {
+        let uvs = gather(document, set, &used)?.into_iter().map(|[u, v]| [u, 1.0 - v]);
+        mesh.uvs.push(Set::per_vertex(uvs.collect()));
+    }
+    for set in sets(Semantic::Colors) {
+        let opaque =
+            |colors: Vec<_>| colors.into_iter().map(|[r, g, b]: [f32; 3]| [r, g, b, 1.0]).collect();
+        let colors =
+            gather(document, set, &used).map(opaque).or_else(|_| gather(document, set, &used));
+        mesh.colors.push(Set::per_vertex(colors?));
+    }
+    Ok(mesh)
 }
 
-fn add_scaled(point: Point, factor: f64, other: Point) -> Point {
-    from_fn(|axis| point[axis] + factor * other[axis])
+fn gather<const N: usize>(
+    document: &Document,
+    index: usize,
+    used: &[usize],
+) -> Reading<Vec<[f32; N]>> {
+    let accessor = Accessor::new(document, index)?;
+    document.spend(used.len() + 1)?;
+    used.iter().map(|vertex| accessor.singles(*vertex)).collect()
+}
+
+fn add_faces(mesh: &mut Mesh, primitive: &Primitive, run: &[u32], slot: u32) -> Reading<()> {
+    let mut add = |triangle: [u32; 3]| {
+        mesh.corners.extend(triangle);
+        mesh.end_face(slot);
+    };
+    let windows = run.array_windows().copied().enumerate();
+    match (primitive.mode, run.as_chunks()) {
+        (Checked::Valid(Mode::Triangles), (triangles, [])) => {
+            triangles.iter().copied().for_each(add)
+        }
+        (Checked::Valid(Mode::Triangles), _) => {
+            return Err(format!("a list of triangles has {} corners", run.len()));
+        }
+        (Checked::Valid(Mode::TriangleStrip), _) => {
+            windows
+                .for_each(|(at, [a, b, c])| add(if at % 2 == 0 { [a, b, c] } else { [a, c, b] }));
+        }
+        (Checked::Valid(Mode::TriangleFan), _) => {
+            windows.for_each(|(_, [_, b, c])| add([b, c, run[0]]))
+        }
+        (Checked::Valid(_), _) => {}
+        (Checked::Invalid, _) => return Err("a primitive's mode is unknown".into()),
+    }
+    Ok(())
 }

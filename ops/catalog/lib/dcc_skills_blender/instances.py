@@ -10,6 +10,8 @@ from typing import Any
 import bpy
 from dcc_skills_runtime import OperationError
 
+from .borrowing import change
+
 GEOMETRY_ONLY = ("obj", "stl", "ply")
 _MOST = 100_000
 # An evaluated one of these shows its surface as an instance of a mesh.
@@ -19,7 +21,7 @@ _CURVES = ("CURVE", "FONT", "SURFACE")
 @contextmanager
 def made_real(objects: Sequence[Any], file_format: str) -> Iterator[list[Any]]:
     """Give the objects to export. New children hold the instances that others lose."""
-    counts = Counter(owner for owner, _ in _instances(set(objects)))
+    counts = Counter(owner for owner, _ in placed_by(set(objects)))
     owners = {obj for obj, count in counts.items() if _is_lost(obj, count, file_format)}
     total = sum(counts[owner] for owner in owners)
     if total > _MOST:
@@ -33,7 +35,7 @@ def made_real(objects: Sequence[Any], file_format: str) -> Iterator[list[Any]]:
     with ExitStack() as undo:
         added: list[Any] = []
         undo.callback(lambda: bpy.data.batch_remove([*added, *meshes.values()]))
-        for owner, instance in _instances(owners):
+        for owner, instance in placed_by(owners):
             key = instance.object.data.as_pointer()
             if key not in meshes:
                 meshes[key] = _mesh_of(instance.object)
@@ -54,7 +56,14 @@ def made_real(objects: Sequence[Any], file_format: str) -> Iterator[list[Any]]:
         yield [obj for obj in objects if obj not in spent] + added
 
 
-def _instances(owners: set[Any]) -> Iterator[tuple[Any, Any]]:
+def scatters(objects: Sequence[Any]) -> set[Any]:
+    """Give the objects whose instances are neither their own surface nor a collection's."""
+    counts = Counter(owner for owner, _ in placed_by(set(objects)))
+    return {obj for obj, count in counts.items() if _is_lost(obj, count, "fbx")}
+
+
+def placed_by(owners: set[Any]) -> Iterator[tuple[Any, Any]]:
+    """Give each instance of a mesh that these place. It is valid only until the next."""
     graph = bpy.context.evaluated_depsgraph_get()
     for each in graph.object_instances if owners else ():
         is_mesh = each.is_instance and each.object.type == "MESH"
@@ -99,16 +108,12 @@ def _has(obj: Any, modifier_type: str) -> bool:
 
 
 def _drop_instances(owner: Any, undo: ExitStack) -> None:
-    def change(holder: Any, name: str, value: Any) -> None:
-        undo.callback(setattr, holder, name, getattr(holder, name))
-        setattr(holder, name, value)
-
     if owner.instance_type != "NONE":
-        change(owner, "instance_type", "NONE")
+        change(undo, owner, "instance_type", "NONE")
     for modifier in owner.modifiers:
         if modifier.type == "PARTICLE_SYSTEM":
-            change(modifier, "show_viewport", False)
-            change(modifier, "show_render", False)
+            change(undo, modifier, "show_viewport", False)
+            change(undo, modifier, "show_render", False)
     if owner.type in _CURVES or _has(owner, "NODES"):
         tree = _without_instances(owner)
         undo.callback(bpy.data.node_groups.remove, tree)

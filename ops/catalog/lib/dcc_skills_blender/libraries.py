@@ -22,7 +22,7 @@ _LOOKS = (
 def missing(users: Iterable[Any], *, looks: bool = True) -> list[str]:
     """Name each library, with its data, that these lack. Blender shows nothing for it."""
     passed_over = (bpy.types.Scene, *(() if looks else _LOOKS))
-    absent = set(filter(_is_missing, datablocks() if bpy.data.libraries else ()))
+    absent = set(filter(is_missing, datablocks() if bpy.data.libraries else ()))
     if not absent:
         return []
     uses: dict[Any, list[Any]] = {}
@@ -47,10 +47,11 @@ def note(stats: SceneStats, users: Iterable[Any]) -> None:
 
 def missing_collections() -> list[Any]:
     """Give the open scene's collections that hold nothing since their file is gone."""
-    return list(filter(_is_missing, bpy.context.scene.collection.children_recursive))
+    return list(filter(is_missing, bpy.context.scene.collection.children_recursive))
 
 
-def _is_missing(block: Any) -> bool:
+def is_missing(block: Any) -> bool:
+    """Say whether data is linked, and was not found."""
     if block.library is None:
         return False
     if hasattr(block, "is_missing"):

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use dcc_manifest::model::round_trip::{Compare, RoundTrip};
-use dcc_ops::{Error, SceneStats};
+use dcc_ops::{Error, Kind, SceneStats};
 use serde::Serialize;
 
+use super::stages::{self, Allowance, Stage, Staged};
 use super::trip::Ends;
 
 /// How far two lengths may be from each other and still be the same.
@@ -35,6 +36,12 @@ const BY_DESIGN: [(&[&str], &[&str], bool, &str); 5] = [
 pub struct Judged {
     pub id: String,
     pub passed: bool,
+    /// It passed, and inventories showed at each stage that nothing else changed.
+    pub whole: bool,
+    /// The stages at which no inventories were compared.
+    pub counts_only: Vec<Stage>,
+    /// Those that fail it come first.
+    pub differences: Vec<Staged>,
     pub produced: Option<SceneStats>,
     pub observed: Option<SceneStats>,
     /// The fields that do not match.
@@ -49,9 +56,21 @@ pub struct Judged {
 }
 
 impl Judged {
-    pub(super) fn of(trip: &RoundTrip, Ends { produced, observed }: Ends, is_strict: bool) -> Self {
+    pub(super) fn of(trip: &RoundTrip, ends: Ends, allowed: &[Allowance], is_strict: bool) -> Self {
+        let Ends { produced, file, observed } = ends;
         let (observed, error) = (observed.clone().ok(), observed.err());
-        let (mut differs, mut notes, mut warnings) = Default::default();
+        let [source, imported] = [&produced, &observed].map(|end| end.as_ref()?.asset.as_deref());
+        let differences = stages::compare([source, file.as_deref(), imported], allowed);
+        let stages = [
+            (Stage::Export, trip.producer.is_some(), source),
+            (Stage::Import, trip.verifier.is_application() || file.is_none(), imported),
+        ];
+        let counts_only =
+            stages.into_iter().filter(|(_, is_there, end)| *is_there && end.is_none());
+        let counts_only =
+            Vec::from_iter(counts_only.filter(|_| error.is_none()).map(|(stage, ..)| stage));
+        let (mut differs, mut notes, mut warnings): (Vec<_>, Vec<_>, Vec<_>) = Default::default();
+        let mut is_explained = false;
         if let Some((produced, observed)) = produced.as_ref().zip(observed.as_ref()) {
             differs = differing(&produced.stats, &observed.stats, trip.tolerance, trip.compare);
             let explanations =
@@ -65,11 +84,39 @@ impl Judged {
                 )
             });
             notes = explanations.into_iter().map(String::from).chain(left_out).collect();
-            warnings = unseen(&produced.stats, &observed.stats, trip.tolerance);
+            // Inventories say the same things, and say where.
+            if !counts_only.is_empty() || !observed.counts_asset {
+                warnings = unseen(&produced.stats, &observed.stats, trip.tolerance);
+            } else if !differs.is_empty() {
+                let is_counted = |kind| {
+                    matches!(
+                        kind,
+                        Kind::Object
+                            | Kind::Hierarchy
+                            | Kind::Geometry
+                            | Kind::Camera
+                            | Kind::Light
+                    )
+                };
+                is_explained =
+                    differences.iter().any(|it| it.allowed && is_counted(it.difference.kind));
+                notes.extend(is_explained.then(|| "What is allowed explains the counts.".into()));
+            }
         }
+        let absent =
+            produced.iter().filter_map(|it| it.stats.extra.get("missing_linked_data")?.as_array());
+        let absent = absent.flatten().filter_map(|name| name.as_str());
+        warnings.extend(absent.map(|name| format!("Linked data is missing: {name}.")));
+        let passed = error.is_none()
+            && (differs.is_empty() || is_explained)
+            && (warnings.is_empty() || !is_strict)
+            && !differences.iter().any(Staged::is_fault);
         Self {
             id: trip.id(),
-            passed: error.is_none() && differs.is_empty() && (warnings.is_empty() || !is_strict),
+            passed,
+            whole: passed && counts_only.is_empty() && !differences.iter().any(|it| it.allowed),
+            counts_only,
+            differences,
             pictures: [&produced, &observed].map(|end| end.as_ref()?.picture.clone()),
             produced: produced.map(|end| end.stats),
             observed: observed.map(|end| end.stats),
@@ -89,10 +136,13 @@ fn differing(
 ) -> Vec<&'static str> {
     let vertices = |stats: &SceneStats| SceneStats::new(0, stats.vertex_count, false);
     let fields = [
-        ("object_count", compare == Compare::All && produced.object_count != observed.object_count),
+        (
+            "object_count",
+            compare != Compare::HasMesh && produced.object_count != observed.object_count,
+        ),
         (
             "vertex_count",
-            compare == Compare::All
+            compare != Compare::HasMesh
                 && vertices(produced).matches(&vertices(observed), tolerance) != Ok(true),
         ),
         ("has_mesh", produced.has_mesh != observed.has_mesh),

@@ -2,6 +2,7 @@
 
 mod judge;
 pub mod output;
+mod stages;
 mod trip;
 
 use std::path::Path;
@@ -14,6 +15,7 @@ use dcc_ops::catalog::find_host;
 use dcc_ops::{Error, ErrorCode};
 
 pub use self::judge::Judged;
+pub use self::stages::{Allowance, Stage, Staged};
 use crate::process::signals::is_interrupted;
 use crate::project::Faults;
 
@@ -40,6 +42,8 @@ pub fn verify(
     wants_pictures: bool,
     progress: impl Fn(usize, &str),
 ) -> Result<Verified> {
+    let allowances = trips.iter().map(|trip| trip.allow.iter().map(|it| it.parse()).collect());
+    let allowances = allowances.collect::<Result<Vec<Vec<Allowance>>>>()?;
     let mut runner = trip::Runner::new(project, wants_pictures)?;
     let (mut results, mut not_run) = (Vec::new(), 0);
     for (at, trip) in trips.iter().enumerate() {
@@ -49,11 +53,11 @@ pub fn verify(
                 not_run += 1;
                 let error =
                     Error::new(ErrorCode::Unsupported, format_args!("it could not run: {error:#}"));
-                trip::Ends { produced: None, observed: Err(error) }
+                trip::Ends::failed(error)
             }
             other => other?,
         };
-        results.push(Judged::of(trip, ends, is_strict));
+        results.push(Judged::of(trip, ends, &allowances[at], is_strict));
     }
     Ok(Verified { results, not_run })
 }
@@ -92,6 +96,7 @@ pub fn one_off(
         steps,
         tolerance: DEFAULT_TOLERANCE,
         compare: Compare::All,
+        allow: Vec::new(),
     };
     match trip.fault() {
         Some((problem, fix)) => bail!("{problem}: {fix}"),

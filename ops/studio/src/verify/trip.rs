@@ -3,16 +3,18 @@
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use dcc_manifest::model::Project;
-use dcc_manifest::model::round_trip::{EXPORTS, RoundTrip, format_of};
+use dcc_manifest::model::round_trip::{Compare, EXPORTS, RoundTrip, format_of};
 use dcc_ops::ErrorCode::{ApprovalRequired, Unsupported};
 use dcc_ops::catalog::find_host;
-use dcc_ops::{Error, SceneStats};
+use dcc_ops::{Asset, Error, SceneStats};
 use dcc_templates::host::{FILES, FORMATS, Host};
 use serde_json::{Value, json};
 
+use crate::assets::{self, OF_IMPORTS, OF_SCENE};
 use crate::launch::{Author, Calls, PrivateHost};
 use crate::project::new;
 
@@ -28,14 +30,32 @@ pub struct Seen {
     pub holds: BTreeSet<String>,
     /// Its objects at every depth, exported or not.
     pub in_scene: u64,
+    /// All that it held, if the host can hand that over.
+    pub asset: Option<Arc<Asset>>,
+    /// The counts are those of `asset`, and not of a project's own verifier.
+    pub counts_asset: bool,
 }
 
-/// The file, and what its producer saw.
-type Exported = Result<(PathBuf, Seen), Error>;
+#[derive(Clone)]
+struct Export {
+    path: PathBuf,
+    produced: Seen,
+    file: Option<Arc<Asset>>,
+}
+
+type Exported = Result<Export, Error>;
 
 pub struct Ends {
     pub produced: Option<Seen>,
+    /// All that the file holds, if `files` reads its format.
+    pub file: Option<Arc<Asset>>,
     pub observed: Result<Seen, Error>,
+}
+
+impl Ends {
+    pub fn failed(error: Error) -> Self {
+        Self { produced: None, file: None, observed: Err(error) }
+    }
 }
 
 pub struct Runner<'a> {
@@ -75,13 +95,11 @@ impl<'a> Runner<'a> {
             Err(error) if [Unsupported, ApprovalRequired].contains(&error.code()) => {
                 return Err(error.into());
             }
-            Err(error) => Ends { produced: None, observed: Err(error) },
-            Ok((file, produced)) => {
+            Err(error) => Ends::failed(error),
+            Ok(Export { path, produced, file }) => {
                 progress(&format!("inspecting in {}", trip.verifier.title));
-                Ends {
-                    produced: Some(produced),
-                    observed: self.observe(trip, &trip.verifier, &file)?,
-                }
+                let observed = self.observe(trip, &trip.verifier, &path)?;
+                Ends { produced: Some(produced), file, observed }
             }
         })
     }
@@ -108,9 +126,8 @@ impl<'a> Runner<'a> {
         }
         let Some(producer) = &trip.producer else {
             let file = asset.unwrap_or_default();
-            return Ok(self
-                .observe(trip, &find_host(FILES, None)?, &file)?
-                .map(|seen| (file, seen)));
+            let seen = self.observe(trip, &find_host(FILES, None)?, &file)?;
+            return Ok(seen.and_then(|seen| with_file(trip, file, seen)));
         };
         let file =
             self.scratch.path().join(format!("asset{}.{}", self.exported.len(), trip.format));
@@ -139,6 +156,8 @@ impl<'a> Runner<'a> {
                 .try_for_each(|(key, params)| calls.call(Author::Asset, key, params).map(drop))?;
             let author = if trip.name.is_some() { Author::Project } else { Author::Asset };
             calls.steps(author, &trip.steps)?;
+            let is_taken = takes_inventories(trip) && calls.has(OF_SCENE);
+            let asset = is_taken.then(|| assets::of_scene(calls)).transpose()?.map(Arc::new);
             let stats = stats(
                 calls.call(
                     Author::Project,
@@ -148,15 +167,12 @@ impl<'a> Runner<'a> {
                     .take(),
             )?;
             let (holds, in_scene) = contents(calls)?;
-            Ok((
+            let picture = wants_pictures.then(|| picture(calls)).flatten();
+            with_file(
+                trip,
                 file,
-                Seen {
-                    stats,
-                    holds,
-                    in_scene,
-                    picture: wants_pictures.then(|| picture(calls)).flatten(),
-                },
-            ))
+                Seen { stats, picture, holds, in_scene, asset, counts_asset: true },
+            )
         })
     }
 
@@ -172,22 +188,47 @@ impl<'a> Runner<'a> {
         let folder = self.scratch.path().join(format!("{}-{}", verifier.id, trip.format));
         let host = self.host(verifier)?;
         let mut operations = host.operations(project)?;
-        if !operations.has(&key) && verifier.is_application() {
+        let is_own = operations.has(&key) && verifier.is_application();
+        if !is_own && verifier.is_application() {
             operations =
                 host.operations(Some(&new::scratch_verifier(&folder, verifier, &trip.format)?))?;
         }
         host.run(&operations, &root, |calls| {
+            let is_taken = takes_inventories(trip) && calls.has(OF_IMPORTS);
+            let imported = is_taken.then(|| assets::of_import(calls, file)).transpose();
             let file = json!({"file_path": file.to_string_lossy()});
-            let stats = stats(calls.call(Author::Project, &key, file.clone())?)?;
+            // Where the import failed, the verifier's own refusal has the better code.
+            let stats = match &imported {
+                Ok(Some((_, Some(stats)))) if !is_own => stats.clone(),
+                _ => stats(calls.call(Author::Project, &key, file.clone())?)?,
+            };
+            let asset = imported?.map(|(asset, _)| Arc::new(asset));
             // A verifier leaves nothing behind to look at.
             let picture = (wants_pictures
                 && calls.has(RENDER)
                 && calls.call(Author::Asset, "io.import_file", file).is_ok())
             .then(|| picture(calls))
             .flatten();
-            Ok(Seen { stats, picture, holds: BTreeSet::new(), in_scene: 0 })
+            Ok(Seen {
+                stats,
+                picture,
+                holds: BTreeSet::new(),
+                in_scene: 0,
+                asset,
+                counts_asset: !is_own,
+            })
         })
     }
+}
+
+/// Without the file's own inventory, no stage has both of its ends.
+fn takes_inventories(trip: &RoundTrip) -> bool {
+    trip.compare == Compare::All && Host::of(FILES).formats.contains(&&*trip.format)
+}
+
+fn with_file(trip: &RoundTrip, path: PathBuf, produced: Seen) -> Exported {
+    let file = takes_inventories(trip).then(|| Asset::open(&path).map(Arc::new)).transpose();
+    Ok(Export { file: file.map_err(Error::failed)?, path, produced })
 }
 
 /// What puts the asset in the producer's empty scene, before any steps.
@@ -206,13 +247,10 @@ fn first_calls(trip: &RoundTrip, makes_images: bool) -> Vec<(&'static str, Value
             layer("Lines", "pixels", Some("Details")),
             layer("Shade", "pixels", Some("Details")),
         ],
-        (Some(asset), true) => vec![("image.open", json!({"file_path": asset}))],
         (Some(asset), false) if is_exported(asset) => {
             vec![("io.import_file", json!({"file_path": asset}))]
         }
-        (Some(scene), false) => {
-            vec![("scene.open", json!({"file_path": scene, "discard_unsaved": true}))]
-        }
+        (Some(asset), _) => vec![assets::opening(asset, makes_images)],
     }
 }
 

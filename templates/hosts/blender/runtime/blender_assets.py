@@ -95,7 +95,8 @@ def _additions_removed() -> Iterator[None]:
 def import_file(file_path: str | os.PathLike[str], file_format: str) -> None:
     """Import a file into the current scene, or raise OperationError."""
     path = os.path.abspath(file_path)
-    operator = _importer(file_format)
+    names = _IMPORTERS.get(file_format, ())
+    operator = first_operator(names, f"importer for {file_format!r}")
     known = operator.get_rna_type().properties
     options = {name: value for name, value in _OPTIONS.items() if name in known}
     existing = set(bpy.context.scene.objects)
@@ -113,9 +114,15 @@ def import_file(file_path: str | os.PathLike[str], file_format: str) -> None:
 def scene_stats(scene: Any) -> SceneStats:
     """Count a scene, hidden objects included."""
     if scene == bpy.context.scene:
-        return object_stats(set(scene.objects) - _helpers(scene))
+        return object_stats(own_objects(scene))
     with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
         return scene_stats(scene)
+
+
+def own_objects(scene: Any) -> list[Any]:
+    """Give the current scene's objects, less those that an importer only draws from."""
+    helpers = _helpers(scene)
+    return [obj for obj in scene.objects if obj not in helpers]
 
 
 def object_stats(objects: Iterable[Any]) -> SceneStats:
@@ -242,8 +249,9 @@ def _exposed_settings() -> list[tuple[Any, str, Any]]:
     return [(owner, name, getattr(owner, name)) for owner, name in places]
 
 
-def _importer(file_format: str) -> Any:
-    for name in _IMPORTERS.get(file_format, ()):
+def first_operator(names: Iterable[str], role: str) -> Any:
+    """Give the first that exists, or refuse. `role` is such as "importer for 'usd'"."""
+    for name in names:
         group, member = name.split(".")
         operator = getattr(getattr(bpy.ops, group), member)
         # bpy.ops has every attribute, so only this call tells what exists.
@@ -252,11 +260,8 @@ def _importer(file_format: str) -> Any:
         except KeyError:
             continue
         return operator
-    raise OperationError(
-        f"Blender {bpy.app.version_string} has no importer for {file_format!r}, "
-        "or its add-on is disabled",
-        code="unsupported",
-    )
+    message = f"Blender {bpy.app.version_string} has no {role}"
+    raise OperationError(f"{message}, or its add-on is disabled", "unsupported")
 
 
 @contextmanager

@@ -47,7 +47,7 @@ def pose_kept() -> Iterator[None]:
     places = [(scene, "camera")]
     for block, curves in _animated():
         places += [(block, path) for path in {curve.data_path for curve in curves}]
-    kept = [(block, path, _read(block, path)) for block, path in places]
+    kept = [(block, path, read(block, path)) for block, path in places]
     try:
         yield
     finally:
@@ -55,8 +55,8 @@ def pose_kept() -> Iterator[None]:
             scene.frame_set(time[0], subframe=time[1])
         layer.update()
         for block, path, value in kept:
-            if _read(block, path) != value:
-                _write(block, path, value)
+            if read(block, path) != value:
+                write(block, path, value)
         layer.update()
 
 
@@ -69,7 +69,7 @@ def pose_held() -> Iterator[None]:
             # A strip's value is blended with others, so no one curve tells it.
             is_mixed = bool(block.animation_data.nla_tracks)
             for curve in (curve for curve in curves if not curve.mute):
-                value = _read(block, curve.data_path)
+                value = read(block, curve.data_path)
                 if isinstance(value, tuple) and curve.array_index < len(value):
                     value = value[curve.array_index]
                 if value is not None and (is_mixed or value != curve.evaluate(frame)):
@@ -135,7 +135,8 @@ def _animated() -> Iterator[tuple[Any, list[Any]]]:
                 yield block, [curve for each in actions for curve in curves_of(each)]
 
 
-def _read(block: Any, path: str) -> Any:
+def read(block: Any, path: str) -> Any:
+    """Give the value that a curve's path names, or None."""
     try:
         value = block.path_resolve(path)
     except ValueError:
@@ -144,7 +145,8 @@ def _read(block: Any, path: str) -> Any:
     return tuple(value) if is_list else value
 
 
-def _write(block: Any, path: str, value: Any) -> None:
+def write(block: Any, path: str, value: Any) -> None:
+    """Set the value that a curve's path names."""
     custom = _CUSTOM_PROPERTY.fullmatch(path)
     start, name = custom.groups() if custom else path.rpartition(".")[::2]
     # One value that takes no setting must not cost the artist all the others.

@@ -7,6 +7,7 @@ const GltfFaults := preload("gltf_faults.gd")
 const GltfPictures := preload("gltf_pictures.gd")
 
 const FORMATS: PackedStringArray = ["fbx", "gltf", "glb"]
+const MOST_CLIMBS := FbxPictures.MOST_CLIMBS
 
 ## EditorSceneFormatImporter's flags for animation, named skin binds and no mesh compression.
 ## Compression would move vertices onto a grid of 16 bits, and merge close ones.
@@ -15,6 +16,10 @@ const _DAMAGED := "it is cut off, corrupt or in another format"
 
 ## Why the last file could not be read.
 var problem := ""
+## The path of each side file of the last file, by the name that it has there.
+var side_files: Dictionary[String, String] = {}
+## Those of the names that are buffers.
+var buffers: Array[String] = []
 ## Gives the texture for a picture file's path, or null. Counting needs none.
 var load_picture := func(_path: String) -> Texture2D: return null
 
@@ -62,8 +67,11 @@ func _read_fbx(path: String, textures: Array[Texture2D] = []) -> Node:
 	if pictures.append(document, path, state, _FLAGS) != OK:
 		return null
 	var root := document.generate_scene(state)
+	if root == null and state.get_nodes().size() <= 1:
+		problem = "it holds no objects"
 	if root == null or not textures.is_empty():
 		return root
+	side_files = pictures.files(path)
 	var found := pictures.textures(path, state, load_picture)
 	if found.is_empty():
 		return root
@@ -74,7 +82,13 @@ func _read_fbx(path: String, textures: Array[Texture2D] = []) -> Node:
 func _read_gltf(path: String) -> Node:
 	var document := GLTFDocument.new()
 	var state := _prepared(GLTFState.new())
-	var error := GltfPictures.new().append(document, path, state, _FLAGS, load_picture)
+	var pictures := GltfPictures.new()
+	var error := pictures.append(document, path, state, _FLAGS, load_picture)
+	for buffer: Variant in GltfFaults.listed(state.json, "buffers"):
+		buffers.append(GltfPictures.file_of(buffer))
+	for name in buffers + pictures.names:
+		if not name.is_empty():
+			side_files[name] = path.get_base_dir().path_join(name).simplify_path()
 	problem = GltfFaults.of(state)
 	if error != OK or not problem.is_empty():
 		return null

@@ -5,6 +5,8 @@ extends Logger
 ## FBXDocument has no hook for this. So it looks for them on a drive that does not exist, and logs
 ## each one that it misses. A second reading starts with those textures in place.
 
+## How many folders up a side file may be.
+const MOST_CLIMBS := 40
 ## Where FBXDocument looks for a picture that has moved: these, in the file's folder and above.
 const _FOLDERS := "/textures/Textures/images/Images/materials/Materials/maps/Maps/tex/Tex"
 
@@ -17,10 +19,18 @@ var _paths: Dictionary[int, String] = {}
 
 func append(document: GLTFDocument, path: String, state: GLTFState, flags: int) -> Error:
 	OS.add_logger(self)
-	var nowhere := _drive + path.get_base_dir().trim_prefix("/")
+	var nowhere := _drive + "_/".repeat(MOST_CLIMBS + 1)
 	var error := document.append_from_file(path, state, flags, nowhere)
 	OS.remove_logger(self)
 	return error
+
+
+## Gives the path of each picture, by the name that the file has for it.
+func files(path: String) -> Dictionary[String, String]:
+	var found: Dictionary[String, String] = {}
+	for name: String in _paths.values():
+		found[name] = _search(name, path.get_base_dir())
+	return found
 
 
 ## Gives the textures for a second reading, or none if the first had all that can be found.
@@ -28,8 +38,7 @@ func textures(path: String, state: GLTFState, load_picture: Callable) -> Array[T
 	var images := state.get_images()
 	var is_better := false
 	for index in _paths:
-		var named := "/" + _paths[index] if path.begins_with("/") else _paths[index]
-		var texture: Texture2D = load_picture.call(_search(named, path.get_base_dir()))
+		var texture: Texture2D = load_picture.call(_search(_paths[index], path.get_base_dir()))
 		if texture != null and index < images.size():
 			images[index] = texture
 			is_better = true
@@ -38,7 +47,8 @@ func textures(path: String, state: GLTFState, load_picture: Callable) -> Array[T
 	return images
 
 
-static func _search(named: String, folder: String) -> String:
+static func _search(name: String, folder: String) -> String:
+	var named := folder.path_join(name).simplify_path()
 	while not FileAccess.file_exists(named):
 		for inner in _FOLDERS.split("/"):
 			var path := folder.path_join(inner).path_join(named.get_file())
@@ -62,4 +72,9 @@ func _log_error(
 ) -> void:
 	var found := _missed.search(code)
 	if found != null:
-		_paths[found.get_string(1).to_int()] = found.get_string(2)
+		var name := found.get_string(2)
+		var climbs := MOST_CLIMBS + 1
+		while name.begins_with("_/") and climbs > 0:
+			name = name.trim_prefix("_/")
+			climbs -= 1
+		_paths[found.get_string(1).to_int()] = "../".repeat(climbs) + name

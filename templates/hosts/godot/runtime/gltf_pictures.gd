@@ -4,6 +4,15 @@ extends GLTFDocumentExtension
 
 const _KEY := &"dcc_skills_pictures"
 
+## The file that each image names, which is empty for one that is embedded.
+var names: Array[String] = []
+
+
+## Gives the file that an image or a buffer names, or an empty string.
+static func file_of(entry: Variant) -> String:
+	var uri := str(entry.uri) if entry is Dictionary and "uri" in entry else "data:"
+	return "" if uri.begins_with("data:") else uri.uri_file_decode().replace("\\", "/")
+
 
 ## Gives the importer's result. `load_picture` gives the texture for a path, or null.
 func append(
@@ -24,11 +33,10 @@ func _import_preflight(state: GLTFState, _extensions: PackedStringArray) -> Erro
 	var paths: Dictionary = state.get_additional_data(_KEY).paths
 	var images: Array = state.json.images if state.json.get("images") is Array else []
 	for index in images.size():
-		var image: Dictionary = images[index] if images[index] is Dictionary else {}
-		if "uri" in image and not str(image.uri).begins_with("data:"):
-			var named := str(image.uri).uri_file_decode().replace("\\", "/")
-			paths[index] = state.base_path.path_join(named).simplify_path()
-			image.uri = "data:image/png;base64,"
+		names.append(file_of(images[index]))
+		if not names[index].is_empty():
+			paths[index] = state.base_path.path_join(names[index]).simplify_path()
+			images[index].uri = "data:image/png;base64,"
 	return OK
 
 

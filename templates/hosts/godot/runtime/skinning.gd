@@ -28,7 +28,7 @@ static func blend_weights(node: Node) -> Dictionary[int, float]:
 
 ## Gives the vertices of faces in the skeleton's space, or with none, in the node's.
 static func posed(node: Node, mesh: Resource, skeleton: Skeleton3D) -> PackedVector3Array:
-	var binds := _binds(node.get("skin") as Skin, skeleton)
+	var binds := _binds(node, skeleton)
 	var points := PackedVector3Array()
 	for surface in Shape.surfaces(mesh):
 		var vertices := _blended(mesh as ArrayMesh, surface, blend_weights(node))
@@ -63,6 +63,17 @@ static func bone_pose(skeleton: Skeleton3D, bone: int) -> Transform3D:
 	return pose
 
 
+## A node with no skin of its own is bound to its skeleton at rest.
+static func skin_of(node: Node, skeleton: Skeleton3D) -> Skin:
+	var own := node.get("skin") as Skin
+	return own if own != null else skeleton.create_skin_from_rest_transforms()
+
+
+static func bone_of(skin: Skin, bind: int, skeleton: Skeleton3D) -> int:
+	var bone := skeleton.find_bone(skin.get_bind_name(bind))
+	return skin.get_bind_bone(bind) if bone < 0 else bone
+
+
 static func _has_bones(mesh: ArrayMesh) -> bool:
 	for index in mesh.get_surface_count() if mesh != null else 0:
 		if mesh.surface_get_format(index) & Mesh.ARRAY_FORMAT_BONES:
@@ -86,13 +97,12 @@ static func _blended(
 	return vertices
 
 
-static func _binds(own: Skin, skeleton: Skeleton3D) -> Array[Transform3D]:
+static func _binds(node: Node, skeleton: Skeleton3D) -> Array[Transform3D]:
 	var binds: Array[Transform3D] = []
 	if skeleton == null:
 		return binds
-	var skin := own if own != null else skeleton.create_skin_from_rest_transforms()
+	var skin := skin_of(node, skeleton)
 	for index in skin.get_bind_count():
-		var bone := skeleton.find_bone(skin.get_bind_name(index))
-		bone = skin.get_bind_bone(index) if bone < 0 else bone
+		var bone := bone_of(skin, index, skeleton)
 		binds.append(bone_pose(skeleton, bone) * skin.get_bind_pose(index))
 	return binds

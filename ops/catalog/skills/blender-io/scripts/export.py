@@ -9,15 +9,23 @@ from typing import Any
 import _blender_io as skill
 import bpy
 from dcc_skills_blender import (
-    exporters,
+    clips,
     instances,
     libraries,
+    losses,
+    morphs,
+    mounts,
     names,
+    shear,
     visibility,
     workspace,
 )
+from dcc_skills_blender.borrowing import change
+from dcc_skills_blender.exporters import GLTF, Exporter
 from dcc_skills_blender.objects import with_descendants
 from dcc_skills_blender.rigs import with_rigs
+from dcc_skills_blender.textures import expose
+from dcc_skills_blender.tree import items_of
 from dcc_skills_common import staging
 from dcc_skills_common.formats import format_of, require_fbx
 from dcc_skills_runtime import blender_assets, blender_state
@@ -31,15 +39,28 @@ def export_fbx(
 ) -> skill.ExportedFile:
     """Export to FBX."""
     require_fbx(file_path, "; for other formats, use io.export_file")
-    return export_file(file_path=file_path, objects=objects, overwrite=overwrite)
+    return export_file(
+        file_path=file_path,
+        objects=objects,
+        overwrite=overwrite,
+        animation="clips",
+        apply_modifiers=True,
+        textures=None,
+    )
 
 
 def export_file(
-    *, file_path: str, objects: list[skill.Name] | None, overwrite: bool
+    *,
+    file_path: str,
+    objects: list[skill.Name] | None,
+    overwrite: bool,
+    animation: str,
+    apply_modifiers: bool,
+    textures: str | None,
 ) -> skill.ExportedFile:
     """Export to the format that the extension names."""
     target, file_format = Path(file_path), format_of(file_path)
-    export = exporters.find(file_format)
+    exporter = Exporter(file_format, textures, animation != "none")
     staging.require_free(target, overwrite)
     with ExitStack() as undo:
         undo.enter_context(blender_state.untouched())
@@ -48,6 +69,12 @@ def export_file(
             chosen = with_rigs(chosen)
         undo.enter_context(workspace.object_mode())
         undo.enter_context(blender_state.revealed(chosen))
+        for modifier in (it for obj in chosen for it in obj.modifiers):
+            is_shown = modifier.show_viewport and (
+                apply_modifiers or modifier.type == "ARMATURE"
+            )
+            change(undo, modifier, "show_viewport", is_shown)
+            change(undo, modifier, "show_render", is_shown)
         if file_format in instances.GEOMETRY_ONLY:
             undo.enter_context(blender_state.pose_held())
         else:
@@ -64,10 +91,28 @@ def export_file(
             message = f"there is no geometry to export, and {file_format} holds no more"
             raise skill.OperationError(message)
         written = undo.enter_context(instances.made_real(chosen, file_format))
+        takes_clips = file_format in ("fbx", *GLTF)
+        found = clips.find(items_of(written), animation, samples=takes_clips)
+        dropped = []
+        if takes_clips:
+            written += shear.split(written, undo)
+            dropped = morphs.rebuild(
+                dict.fromkeys(it.obj for it in items_of(written)), undo
+            )
+        if file_format == "fbx":
+            written = mounts.separate(written, undo)
+        items = items_of(written)
+        dropped += losses.of(items, found, file_format, exporter.textures)
+        if takes_clips or file_format == "obj":
+            is_gltf, is_linked = file_format in GLTF, exporter.textures == "linked"
+            users = dict.fromkeys(item.obj for item in items)
+            expose(users, is_gltf, not (is_gltf or is_linked), undo)
         stats.extra["total_object_count"] += len(written) - len(chosen)
         workspace.select(written, written[0])
         try:
-            side_files = staging.write(target, export, overwrite)
+            side_files = staging.write(
+                target, lambda path: exporter.write(path, items, found), overwrite
+            )
         except skill.OperationError as error:
             # Blender 5.0's glTF and FBX exporters stop at a material that is missing.
             absent = stats.extra.get("missing_linked_data")
@@ -80,6 +125,7 @@ def export_file(
         "format": file_format,
         "bytes": target.stat().st_size,
         "side_files": [str(path) for path in side_files],
+        "dropped": dropped,
         "stats": stats.to_dict(),
     }
 

@@ -1,0 +1,36 @@
+//! `dcc-skills diff`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use dcc_studio::assets::Reader;
+use dcc_studio::verify::output::line;
+use serde_json::json;
+
+use crate::{Global, Outcome, report};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// An exchange file, a scene of Blender, Godot or GIMP, or a stored inventory
+    #[arg(value_name = "A")]
+    before: PathBuf,
+    /// The same, to compare with it
+    #[arg(value_name = "B")]
+    after: PathBuf,
+}
+
+pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
+    let mut reader = Reader::default();
+    let differences = reader.open(&args.before)?.diff(&reader.open(&args.after)?, "");
+    let faults = differences.iter().filter(|it| !it.expected).count();
+    if global.json {
+        report::json(&json!({"differences": differences}));
+    } else {
+        differences.iter().for_each(|it| anstream::println!("{}", line(it, false)));
+        match faults {
+            0 => anstream::println!("the same"),
+            _ => anstream::println!("{}", report::count(faults, "difference")),
+        }
+    }
+    Ok(Outcome::clean_if(faults == 0))
+}

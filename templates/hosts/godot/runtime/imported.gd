@@ -1,0 +1,28 @@
+extends SceneTree
+## Reads back what the editor imported. `editor_import.gd` runs this in its scratch project.
+
+const Tally := preload("tally.gd")
+
+
+func _initialize() -> void:
+	var folder := ProjectSettings.globalize_path("res://").path_join("..").simplify_path()
+	var work: Dictionary = JSON.parse_string(
+		FileAccess.get_file_as_string(folder.path_join("jobs.json"))
+	)
+	for job: Dictionary in work.jobs:
+		var result := _read(job, str(work.writer))
+		FileAccess.open(folder.path_join("%d.result" % job.number), FileAccess.WRITE).store_var(result)
+	quit()
+
+
+static func _read(job: Dictionary, writer: String) -> Dictionary:
+	var packed := load(str(job.resource)) as PackedScene
+	if packed == null:
+		return {"error": "Godot's editor could not import it"}
+	var scene := packed.instantiate()
+	var tally := Tally.new(Tally.top_level(scene))
+	var problem := tally.problem
+	if problem.is_empty() and not writer.is_empty():
+		problem = load(writer).call("write", scene, job)
+	scene.free()
+	return {"stats": tally.stats()} if problem.is_empty() else {"error": problem}
