@@ -135,6 +135,8 @@ def character(seed=0, wave=(0.9, 48)):
     for vertex in sword.data.vertices:
         vertex.co *= rng.uniform(0.8, 1)
     cube("Gem", location=(-0.6, 0.3, 0.2), scale=(0.05,) * 3)
+    for name in "Sword", "Gem":
+        get(name).data.uv_layers.new()
     add(
         "Camera",
         bpy.data.cameras.new("Camera"),
@@ -240,7 +242,7 @@ FAULTS = {
         mesh().color_attributes["Dirt"]
     ),
     "other_colors": lambda: each(
-        mesh().color_attributes[0].data, "color", lambda it: (*it[2::-1], 1)
+        mesh().color_attributes[0].data, "color", lambda it: (it[2], it[1], it[0], 1)
     ),
     "other_face_material": lambda: setattr(mesh().polygons[30], "material_index", 1),
     "other_material_color": lambda: setattr(

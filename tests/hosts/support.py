@@ -162,3 +162,9 @@ def stand_ins():
     """Give each Python stand-in's `stand_in.json`, by its host's id."""
     found = sorted(STAND_INS.glob("*/stand_in.json"))
     return {path.parent.name: json.loads(path.read_text("utf-8")) for path in found}
+
+
+def assert_none(found):
+    """Fail with a line for each entry of a dict that holds anything."""
+    lines = [f"{name}: {each}" for name, each in found.items() if each]
+    assert not lines, "\n".join(["", *lines])

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 import seeded
 import support
+from support import assert_none
 
 ALL = "glb fbx obj ply stl"
 # The kind of each fault of `characters.py`, and the formats that can show it as that.
@@ -55,8 +56,8 @@ FAULTS = {
 }
 # These also change what a clip shows.
 WITH_CLIPS = {"other_bone_parent", "other_bone_rest"}
-# A stored inventory has only sums, which these hardly move.
-TOO_SMALL_FOR_SUMS = {"nudged_uv", "other_face_material"}
+# A stored inventory has only sums, which these hardly move, or do not explain.
+TOO_SMALL_FOR_SUMS = {"turned", "nudged_uv", "other_face_material"}
 HARMLESS = "reordered", "split", "triangulated", "numbered", "rooted"
 
 
@@ -102,12 +103,12 @@ def stored(files, ending):
 
 
 def test_each_fault_gets_its_kind_and_no_other(files):
-    assert misjudged(files, lambda ending: f"sound.{ending}", FAULTS) == {}
+    assert_none(misjudged(files, lambda ending: f"sound.{ending}", FAULTS))
 
 
 def test_a_stored_inventory_shows_all_but_the_smallest(files):
     names = FAULTS.keys() - TOO_SMALL_FOR_SUMS
-    assert misjudged(files, lambda ending: stored(files, ending), names) == {}
+    assert_none(misjudged(files, lambda ending: stored(files, ending), names))
 
 
 def test_a_cause_is_told_once(files):
@@ -129,13 +130,13 @@ def test_a_harmless_change_or_another_format_is_no_difference(files):
         f"{name}.{ending}" for name in ("sound", *HARMLESS) for ending in ALL.split()
     ]
     wrong = {
-        (str(before), after): [it["message"] for it in found]
+        f"{before} {after}": [it["message"] for it in found]
         for before in ("sound.glb", "sound.fbx", stored(files, "glb"))
         for after in (*others, "z_up.fbx", "metres.fbx")
         for found in [faults(files, before, after) + faults(files, after, before)]
         if found
     }
-    assert wrong == {}
+    assert_none(wrong)
 
 
 def test_the_text_changes_with_the_asset_and_only_then(files):

@@ -10,6 +10,7 @@ from pathlib import Path
 import blender_support
 import pytest
 import support
+from support import assert_none
 
 SCENES = (
     *(
@@ -74,7 +75,7 @@ def clips(client, path):
 
 def test_an_export_loses_nothing(blender, exported):
     found = {it: faults(blender, Path(it).with_suffix(".dccscene"), it) for it in FILES}
-    assert {name: each for name, each in found.items() if each} == {}
+    assert_none(found)
     lists = {name: each for name, each in exported.items() if each}
     assert lists == {"lamps.glb": ["light Area: glTF holds no area lights"]}
 
@@ -106,7 +107,7 @@ def test_an_import_loses_nothing(blender, exported, host):
         name: it.get("error") or faults(blender, name, it["snapshot"])
         for name, it in zip(files, imports)
     }
-    assert {name: each for name, each in found.items() if each} == {}
+    assert_none(found)
 
 
 @pytest.mark.usefixtures("exported")
@@ -149,6 +150,7 @@ def test_godot_says_what_it_does_to_a_name_and_that_can_be_allowed(blender):
 @pytest.mark.usefixtures("exported")
 def test_readers_that_are_not_ours_find_it_all(blender):
     converter = NODE / "fbx2gltf" / "bin" / "Linux" / "FBX2glTF"
+    converter.chmod(0o755)
     subprocess.run(
         [converter, "-b", "-i", "hero.fbx", "-o", "theirs.glb"],
         cwd=blender.folder,
@@ -243,8 +245,8 @@ def test_the_options(blender):
 
 def test_a_fault_of_the_source_is_told_once_at_that_stage(blender):
     build(blender, "character")
-    blender.call("scene.save", file_path="gone.blend")
     blender.scenes("__import__('os').remove(bpy.data.images['skin'].filepath_raw)")
+    blender.call("scene.save", file_path="gone.blend")
     done = blender.cli(
         *[
             "verify",

@@ -142,6 +142,7 @@ impl Asset {
     fn of(mut scene: Scene) -> Reading<Self> {
         check(&scene)?;
         scene.tidy();
+        scene.wind_skins();
         scene.meshes.iter_mut().for_each(Mesh::tidy);
         let clips = std::mem::take(&mut scene.clips).into_iter();
         scene.clips = clips.map(|clip| clip.trimmed(&scene.nodes)).collect();

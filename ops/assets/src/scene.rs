@@ -196,6 +196,23 @@ impl Scene {
         self.nodes.push(Node { mesh: Some(self.meshes.len()), ..node });
         self.meshes.push(mesh);
     }
+
+    /// A skin's front is decided by whether its node is mirrored, whatever its joints then do.
+    pub fn wind_skins(&mut self) {
+        let (worlds, mut seen) = (self.worlds(), vec![false; self.meshes.len()]);
+        for (node, world) in self.nodes.iter().zip(&worlds) {
+            let top = node.joints.iter().min_by_key(|joint| joint.node);
+            let Some((joint, mesh)) =
+                top.zip(node.mesh).filter(|(_, mesh)| !std::mem::replace(&mut seen[*mesh], true))
+            else {
+                continue;
+            };
+            if (worlds[joint.node] * joint.bind * *world * node.offset).matrix3.determinant() < 0.0
+            {
+                self.meshes[mesh].turn_over();
+            }
+        }
+    }
 }
 
 impl<M> Scene<M> {

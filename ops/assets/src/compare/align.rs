@@ -11,7 +11,7 @@ use super::report::Finding;
 use super::sites::Cloud;
 use super::summed::Summed;
 use super::surface::{self, Compared};
-use super::{Side, axis_changes, stretch_of};
+use super::{Side, axis_changes, scale_of, stretch_of};
 use crate::inventory::Sums;
 use crate::scene::Y_UP_TO_Z_UP;
 
@@ -30,6 +30,9 @@ pub fn meshes(sides: &[Side; 2], pairs: &Pairs, out: &mut Vec<Finding>) -> Align
             .for_each(|(old, new)| groups.entry([old, new]).or_default().push([a, b]));
     }
     let mut aligned = Aligned::new();
+    // A large mesh is seldom symmetric, and shows the others which axes the formats have.
+    let (mut groups, mut axes) = (Vec::from_iter(groups), None);
+    groups.sort_by_key(|([old, _], _)| std::cmp::Reverse(sides[0].scene.meshes[*old].vertices));
     for (meshes, group) in groups {
         let clouds = sides[0]
             .meshes
@@ -38,7 +41,11 @@ pub fn meshes(sides: &[Side; 2], pairs: &Pairs, out: &mut Vec<Finding>) -> Align
         let sums = [0, 1].map(|side| &sides[side].scene.meshes[meshes[side]]);
         let mut search = Search { sides, pairs, sums, clouds, known: Vec::new() };
         for pair in group {
-            let best = search.best(pair);
+            let best = search.best(pair, axes);
+            let (old, new) = (sides[0].node(pair[0]), sides[1].node(pair[1]));
+            if best.severity() == 0 && old.joints.is_empty() {
+                axes = axes.or(Some(new.offset * best.map * old.offset.inverse()));
+            }
             // A fault of a mesh is told once, however often the mesh is placed.
             if Rc::strong_count(&best) == 2 {
                 out.extend(best.findings.iter().cloned());
@@ -59,10 +66,10 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn best(&mut self, pair: [usize; 2]) -> Rc<Compared> {
+    fn best(&mut self, pair: [usize; 2], axes: Option<DAffine3>) -> Rc<Compared> {
         // Text formats keep six places, in the mesh's own unit at best.
         let grain = 2e-6 / stretch_of(self.sides[1].placement(pair[1])).max(1e-3);
-        let likely = self.likely(pair);
+        let likely = self.likely(pair, axes);
         let (mut tried, mut best, mut nearest) =
             (Vec::new(), None::<Rc<Compared>>, (0.5, likely[0]));
         for round in 0..2 {
@@ -96,7 +103,7 @@ impl Search<'_> {
     }
 
     /// The maps that hold if nothing has moved, or if the mesh's data is the same.
-    fn likely(&self, [a, b]: [usize; 2]) -> Vec<DAffine3> {
+    fn likely(&self, [a, b]: [usize; 2], axes: Option<DAffine3>) -> Vec<DAffine3> {
         let [before, after] = self.sides;
         let mut maps = Vec::new();
         let joints: BTreeMap<_, _> = after.joints(b).map(|(_, node, bind)| (node, bind)).collect();
@@ -112,8 +119,13 @@ impl Search<'_> {
         maps.push(after.placement(b).inverse() * before.placement(a));
         maps.push((after.worlds[b] * new).inverse() * before.worlds[a] * old);
         let formats = after.scene.to_metres.inverse() * before.scene.to_metres;
-        let usual = [formats, DAffine3::IDENTITY, Y_UP_TO_Z_UP, Y_UP_TO_Z_UP.inverse()];
-        maps.extend(usual.map(|axes| new.inverse() * axes * old));
+        let mut usual = [formats, DAffine3::IDENTITY, Y_UP_TO_Z_UP, Y_UP_TO_Z_UP.inverse()];
+        let frames = after.worlds[b].inverse() * before.worlds[a];
+        let is_like = |it: &DAffine3| {
+            (it.matrix3 / scale_of(*it)).abs_diff_eq(frames.matrix3 / scale_of(frames), 0.5)
+        };
+        usual.sort_by_key(|it| !is_like(it));
+        maps.extend(axes.into_iter().chain(usual).map(|axes| new.inverse() * axes * old));
         maps.extend(self.known.last().map(|(_, it)| it.map));
         maps.retain(|map| map.is_finite() && map.inverse().is_finite());
         maps.push(DAffine3::IDENTITY);
@@ -134,7 +146,7 @@ impl Search<'_> {
                 * change
         };
         let formats = self.sides[1].scene.to_metres.inverse() * self.sides[0].scene.to_metres;
-        let usual = formats.matrix3 / super::scale_of(formats);
+        let usual = formats.matrix3 / scale_of(formats);
         let changes = || axis_changes().map(move |change| change * usual);
         let turned = self.clouds.iter().flat_map(|[old, new]| old.turns(new, self.sums));
         let linear =

@@ -91,7 +91,7 @@ fn singles(
             && !own.is_empty(at)
     });
     let scatters = parents_of(other, &|at| other.node(at).is_copy);
-    let tops = own.listed().filter(|at| own.parents[*at].is_none()).count();
+    let tops = own.listed().filter(|at| own.parents[*at].is_none() && !own.is_skinned(*at)).count();
     let is_incidental = |at: usize| {
         let name = &own.node(at).name;
         let is_root = tops == 1 && own.parents[at].is_none() && parents.contains(&at);
@@ -121,7 +121,10 @@ fn singles(
             silent.insert(at);
         } else if !is_incidental(at) {
             let (kind, needs) = class(own, at);
-            let needs = needs.filter(|it| holders(sides).iter().any(|holder| holder.lacks(*it)));
+            let needs = needs
+                .into_iter()
+                .flatten()
+                .find(|it| holders(sides).iter().any(|holder| holder.lacks(*it)));
             let above = own.parents[at].and_then(|parent| told_with.get(&parent).copied());
             let entry = match above
                 .filter(|(_, _, other, other_needs)| (*other, *other_needs) == (kind, needs))
@@ -152,12 +155,14 @@ fn singles(
 }
 
 /// The kind of a node's loss, and what a format needs to hold it.
-pub fn class(side: &Side, at: usize) -> (Kind, Option<Feature>) {
+fn class(side: &Side, at: usize) -> (Kind, [Option<Feature>; 2]) {
     match &side.node(at).role {
-        Role::Bone => (Kind::Skin, Some(Feature::Skins)),
-        Role::Camera(_) => (Kind::Camera, Some(Feature::Cameras)),
-        Role::Light(_) => (Kind::Light, Some(Feature::Lights)),
-        _ => (Kind::Object, side.is_empty(at).then_some(Feature::Hierarchy)),
+        Role::Bone => (Kind::Skin, [Some(Feature::Skins), None]),
+        Role::Camera(_) => (Kind::Camera, [Some(Feature::Cameras), None]),
+        Role::Light(kind) => {
+            (Kind::Light, [Some(Feature::Lights), (kind == "area").then_some(Feature::AreaLights)])
+        }
+        _ => (Kind::Object, [side.is_empty(at).then_some(Feature::Hierarchy), None]),
     }
 }
 
@@ -185,13 +190,12 @@ fn content(sides @ [before, after]: &[Side; 2], [a, b]: [usize; 2]) -> Option<Fi
         let (kind, needs) = match (class(before, a), class(after, b)) {
             (it @ (Kind::Camera | Kind::Light, _), _)
             | (_, it @ (Kind::Camera | Kind::Light, _)) => it,
-            _ if before.sums(a).or(after.sums(b)).is_some() => (Kind::Geometry, None),
-            _ => (Kind::Object, None),
+            _ if before.sums(a).or(after.sums(b)).is_some() => (Kind::Geometry, [None; 2]),
+            _ => (Kind::Object, [None; 2]),
         };
-        let is_area = [old, new].iter().any(|it| it.role == Role::Light("area".into()));
         let detail = format!("from {} to {}", noun(before, a), noun(after, b));
         let finding = Finding::new(kind, &old.name, format!("{name} changed type")).detail(detail);
-        let needs = needs.into_iter().chain(is_area.then_some(Feature::AreaLights));
+        let needs = needs.into_iter().flatten();
         return Some(needs.fold(finding, |it, feature| it.needs(feature, holders(sides))));
     }
     let is_chosen = [old, new].iter().all(|it| !it.is_copy && !stem(&it.name).is_empty());

@@ -191,12 +191,13 @@ impl<'a> Points<'a> {
         strays.fold((0, 0.0), |(count, most), (_, gap)| (count + 1, gap.max(most)))
     }
 
-    fn values<const N: usize>(
+    fn values_at<const N: usize>(
         &self,
+        sites: impl Iterator<Item = usize>,
         sets: [&crate::mesh::Set<N>; 2],
         is_like: impl Fn([f32; N], [f32; N]) -> bool,
     ) -> bool {
-        self.agree(|[a, _], [b, _]| {
+        self.agree_at(sites, |[a, _], [b, _]| {
             let (a, b) = (
                 sets[0].at(self.meshes[0].mesh, a as usize),
                 sets[1].at(self.meshes[1].mesh, b as usize),
@@ -256,12 +257,21 @@ impl Evidence for Points<'_> {
 
     fn same_normals(&self) -> Option<bool> {
         let sets = [self.meshes[0].mesh.normals.first()?, self.meshes[1].mesh.normals.first()?];
-        let (turn, least) =
-            (self.map.matrix3.inverse().transpose(), NORMAL_DEGREES.to_radians().cos());
-        Some(self.values(sets, |a, b| {
-            let (a, b) = (turn * wide(a), wide(b));
-            a.dot(b) >= least * (a.length_squared() * b.length_squared()).sqrt()
-        }))
+        let turn = self.map.matrix3.inverse().transpose();
+        let is_within = |degrees: f64, site: usize| {
+            self.values_at([site].into_iter(), sets, |a, b| {
+                let (a, b) = (turn * wide(a), wide(b));
+                a.dot(b)
+                    >= degrees.to_radians().cos() * (a.length_squared() * b.length_squared()).sqrt()
+            })
+        };
+        // An engine that packs a normal together with its tangent bends a few of them further.
+        let bent =
+            Vec::from_iter((0..self.sites.count).filter(|site| !is_within(NORMAL_DEGREES, *site)));
+        Some(
+            200 * bent.len() <= self.sites.count
+                && bent.iter().all(|site| is_within(5.0 * NORMAL_DEGREES, *site)),
+        )
     }
 
     fn same_uvs(&self, [a, b]: [usize; 2]) -> bool {
@@ -269,12 +279,14 @@ impl Evidence for Points<'_> {
         let farthest =
             sets[0].values.as_flattened().iter().fold(0.0, |most, it| it.abs().max(most));
         let tolerance = UV.max(farthest * 1e-4);
-        self.values(sets, |a, b| (a[0] - b[0]).abs().max((a[1] - b[1]).abs()) <= tolerance)
+        self.values_at(0..self.sites.count, sets, |a, b| {
+            (a[0] - b[0]).abs().max((a[1] - b[1]).abs()) <= tolerance
+        })
     }
 
     fn same_colors(&self, [a, b]: [usize; 2], tint: Tint) -> bool {
         let sets = [&self.meshes[0].mesh.colors[a], &self.meshes[1].mesh.colors[b]];
-        self.values(sets, |a, b| tint.gap(a, b) <= COLOR)
+        self.values_at(0..self.sites.count, sets, |a, b| tint.gap(a, b) <= COLOR)
     }
 
     fn same_slots(&self, classes: &dyn Fn(usize, u32) -> u32) -> bool {

@@ -113,6 +113,8 @@ impl Model {
             }
             b"curv" | b"surf" => self.current.is_free_form = true,
             b"o" => {
+                // Blender's exporter counts on this, and names no material for faces that have none.
+                self.slot = if self.current.faces.is_empty() { self.slot } else { 0 };
                 self.end_object();
                 self.current.name = Some(text::rest(line).into());
             }

@@ -231,8 +231,14 @@ def _loose(
     for action in bpy.data.actions if actions is None else actions:
         for slot in getattr(action, "slots", None) or [None]:
             if (action, slot) not in used and not action.asset_data:
-                block = _owner(action, slot, objects)
-                if block is not None:
+                owner = _owner(action, slot, objects)
+                # Copies of one rig share its bones.
+                rig = getattr(owner, "pose", None) and owner.data
+                for block in (
+                    [it for it in objects if it.data == rig]
+                    if rig
+                    else filter(None, [owner])
+                ):
                     yield _take(action.name), block, (action, slot)
 
 

@@ -27,12 +27,15 @@ def written(items: Sequence[Item], found: Sequence[clips.Clip]) -> Iterator[None
             moving = clips.movers(clip, items)
             objects = {it.obj for item in moving for it in (item, item.instancer) if it}
             chosen = {it for it in data.objects if it.is_object and it.bdata in objects}
+            # Blender 5.0 leaves out a last frame that is 0.
+            last = clip.end + 1e-6
             with clips.playing(clip, found):
                 baked = exporter.fbx_animations_do(
-                    data, None, clip.start, clip.end, True, chosen, True
+                    data, None, clip.start, last, True, chosen, True
                 )
             if baked is not None:
-                stack, curves, layer, _, start, end = baked
+                stack, curves, layer, *_ = baked
+                start, end = 0, clip.end - clip.start
                 # Each element of the file gets its id from its key.
                 own = {
                     element: (
@@ -61,7 +64,14 @@ def written(items: Sequence[Item], found: Sequence[clips.Clip]) -> Iterator[None
                 }
         return stacks, animated, 0, max((it[5] for it in stacks), default=0)
 
+    def save(*args: Any, context_objects: Any, **options: Any) -> Any:
+        # Godot refuses a whole file whose first object is an area light.
+        ordered = sorted(context_objects, key=lambda it: it.type == "LIGHT")
+        return save_single(*args, context_objects=ordered, **options)
+
+    save_single = exporter.save_single
     with ExitStack() as undo:
+        change(undo, exporter, "save_single", save)
         change(undo, exporter, "fbx_animations", takes)
         yield
 

@@ -13,8 +13,9 @@ from typing import Any
 
 import bpy
 from dcc_skills_runtime.blender_assets import armatures_of
+from mathutils import Matrix
 
-from .borrowing import change
+from .borrowing import change, reparent
 from .clips import keys_of
 
 
@@ -46,7 +47,9 @@ def at_rest(objects: Iterable[Any]) -> Iterator[None]:
 
 
 def shaped(obj: Any) -> Shaped:
-    """Evaluate an object that has shape keys. Use `at_rest` too."""
+    """Evaluate a mesh object. Use `at_rest` too."""
+    if not keys_of(obj):
+        return Shaped(_copy(obj))
     with ExitStack() as undo:
         work = obj.data.copy()
         undo.callback(bpy.data.meshes.remove, work)
@@ -75,21 +78,8 @@ def shaped(obj: Any) -> Shaped:
 
 
 def rebuild(objects: Iterable[Any], undo: ExitStack) -> list[str]:
-    """Give objects meshes whose keys an exporter takes as they are. Says what is lost."""
-    objects = list(objects)
-    # In FBX a skin belongs to the mesh, which another object may then not share.
-    shared = [
-        obj
-        for obj in objects
-        if obj.type == "MESH" and obj.data.users > 1 and armatures_of(obj)
-    ]
-    for obj in (obj for obj in shared if not keys_of(obj)):
-        own = obj.data.copy()
-        undo.callback(bpy.data.meshes.remove, own)
-        change(undo, obj, "data", own)
-    needy = [
-        obj for obj in objects if keys_of(obj) and (obj in shared or not _is_plain(obj))
-    ]
+    """Give objects meshes whose keys and skins an exporter takes as they are. Says what is lost."""
+    needy = [obj for obj in objects if obj.type == "MESH" and not _is_plain(obj)]
     with at_rest(needy):
         results = [shaped(obj) for obj in needy]
     for obj, result in zip(needy, results):
@@ -109,6 +99,9 @@ def rebuild(objects: Iterable[Any], undo: ExitStack) -> list[str]:
             key = obj.shape_key_add(name=name, from_mix=False)
             key.data.foreach_set("co", positions)
             _follow(key, old.key_blocks[name])
+        if _is_mirrored_skin(obj):
+            _unmirror(obj, undo)
+    bpy.context.view_layer.update()
     return [loss for result in results for loss in result.losses]
 
 
@@ -119,6 +112,11 @@ def _modifiers(obj: Any) -> list[Any]:
 
 def _is_plain(obj: Any) -> bool:
     keys = keys_of(obj)
+    # In FBX a skin belongs to the mesh, which another object may then not share.
+    if _is_mirrored_skin(obj) or (armatures_of(obj) and obj.data.users > 1):
+        return False
+    if not keys:
+        return True
     basis = keys.key_blocks[0]
     is_odd = any(
         k.mute or k.vertex_group or k.relative_key != basis for k in keys.key_blocks[1:]
@@ -126,6 +124,45 @@ def _is_plain(obj: Any) -> bool:
     return keys.use_relative and not (
         is_odd or obj.show_only_shape_key or _modifiers(obj)
     )
+
+
+def _is_mirrored_skin(obj: Any) -> bool:
+    """Engines put a skin in its skeleton's space, and would show this one inside out."""
+    return any(
+        rig.matrix_world.is_negative != obj.matrix_world.is_negative
+        for rig in armatures_of(obj)
+    )
+
+
+def _unmirror(obj: Any, undo: ExitStack) -> None:
+    """Move the mirroring from an object into its mesh, which must be a copy."""
+    mesh, mirror = obj.data, Matrix.Diagonal((-1, 1, 1, 1))
+    if hasattr(mesh, "calc_normals_split"):
+        mesh.calc_normals_split()
+    corners = (
+        [
+            (face.index, mesh.loops[at])
+            for face in mesh.polygons
+            for at in face.loop_indices
+        ]
+        if mesh.has_custom_normals
+        else []
+    )
+    normals = {(face, it.vertex_index): mirror @ it.normal for face, it in corners}
+    mesh.transform(mirror, shape_keys=True)
+    mesh.flip_normals()
+    if normals:
+        mesh.normals_split_custom_set(
+            [
+                normals[face.index, vertex]
+                for face in mesh.polygons
+                for vertex in face.vertices
+            ]
+        )
+    undo.callback(setattr, obj, "delta_scale", obj.delta_scale.copy())
+    obj.delta_scale.x *= -1
+    for child in obj.children:
+        reparent(child, obj, mirror @ child.matrix_parent_inverse, undo)
 
 
 def _evaluated(obj: Any) -> Any:

@@ -136,6 +136,8 @@ def _copy(material: Any, undo: ExitStack) -> Any:
     if material.library is None:
         change(undo, material, "name", f"~{name}")
     undo.callback(bpy.data.materials.remove, copy)
+    # Or Blender 3.4 would go on counting its images as used.
+    undo.callback(copy.node_tree.nodes.clear)
     copy.name = name
     return copy
 

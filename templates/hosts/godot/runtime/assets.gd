@@ -12,6 +12,7 @@ const MOST_CLIMBS := FbxPictures.MOST_CLIMBS
 ## EditorSceneFormatImporter's flags for animation, named skin binds and no mesh compression.
 ## Compression would move vertices onto a grid of 16 bits, and merge close ones.
 const _FLAGS := 2 | 16 | 64
+const _NO_SCENE := "Godot read it and made no scene, as when its first object is an area light"
 const _DAMAGED := "it is cut off, corrupt or in another format"
 
 ## Why the last file could not be read.
@@ -67,8 +68,9 @@ func _read_fbx(path: String, textures: Array[Texture2D] = []) -> Node:
 	if pictures.append(document, path, state, _FLAGS) != OK:
 		return null
 	var root := document.generate_scene(state)
-	if root == null and state.get_nodes().size() <= 1:
-		problem = "it holds no objects"
+	if root == null:
+		var is_bare := state.get_nodes().size() <= 1 and state.get_lights().is_empty()
+		problem = "it holds no objects" if is_bare else _NO_SCENE
 	if root == null or not textures.is_empty():
 		return root
 	side_files = pictures.files(path)

@@ -9,6 +9,7 @@ from typing import Any
 import _blender_io as skill
 import bpy
 from dcc_skills_blender import (
+    casts,
     clips,
     instances,
     libraries,
@@ -91,6 +92,8 @@ def export_file(
             message = f"there is no geometry to export, and {file_format} holds no more"
             raise skill.OperationError(message)
         written = undo.enter_context(instances.made_real(chosen, file_format))
+        if file_format == "fbx":
+            written += casts.copied(written, undo)
         takes_clips = file_format in ("fbx", *GLTF)
         found = clips.find(items_of(written), animation, samples=takes_clips)
         dropped = []
