@@ -125,6 +125,7 @@ def _options(
         "export_all_influences": True,
         "export_vertex_color": "ACTIVE",
         "export_all_vertex_colors": True,
+        "export_normals": True,
         "export_pbr_extensions": True,
         "embed_textures": textures == "embedded",
         # A relative path would start from the staging folder.

@@ -107,57 +107,59 @@ def expose(
             and each.image
             and (each.channel is None or (slot, each.channel) == ("alpha", 3))
         }
-        unseen = {
-            slot
-            for slot, it in inputs.items()
-            if not it.is_direct and (it.value or slot in images)
-        }
+        is_seen = all(
+            it.is_direct for slot, it in inputs.items() if it.value or slot in images
+        )
         is_kept = all(image == inputs[slot].image for slot, image in images.items())
-        if material.use_nodes and not (is_found and is_kept and not unseen):
-            copy = stand_ins[material] = _copy(material, undo)
-            if not is_found:
-                copy.node_tree.nodes.clear()
-            _fill(
-                copy,
-                {
-                    slot: inputs[slot].value
-                    for slot in (unseen if is_found else inputs)
-                    if slot in _WRAPPED
-                },
-                images,
-            )
+        if material.use_nodes and not (is_found and is_seen and is_kept):
+            stand_ins[material] = _stand_in(material, undo)
+            _fill(stand_ins[material], material, inputs, images)
     for slot in (slot for obj in objects for slot in obj.material_slots):
         if slot.material in stand_ins:
             change(undo, slot, "material", stand_ins[slot.material])
 
 
-def _copy(material: Any, undo: ExitStack) -> Any:
-    copy, name = material.copy(), material.name
+def _stand_in(material: Any, undo: ExitStack) -> Any:
+    """Not a copy, after which Blender 3.4 would count each image's users wrongly."""
+    name = material.name
     if material.library is None:
         change(undo, material, "name", f"~{name}")
-    undo.callback(bpy.data.materials.remove, copy)
-    # Or Blender 3.4 would go on counting its images as used.
-    undo.callback(copy.node_tree.nodes.clear)
-    copy.name = name
-    return copy
+    made = bpy.data.materials.new(name)
+    undo.callback(bpy.data.materials.remove, made)
+    made.use_nodes, made.use_backface_culling = True, material.use_backface_culling
+    return made
 
 
 def _fill(
-    material: Any, values: dict[str, list[float]], images: dict[str, Any]
+    made: Any, original: Any, inputs: dict[str, shading.Input], images: dict[str, Any]
 ) -> None:
-    """Cut the nodes off each slot in `values`, and link each of `images` directly."""
-    node = PrincipledBSDFWrapper(material, is_readonly=False).node_principled_bsdf
-    for slot, value in values.items():
-        socket = shading.socket_of(node, slot)
-        for link in socket.links:
-            material.node_tree.links.remove(link)
-        if value:
-            socket.default_value = (*value, 1) if socket.type == "RGBA" else value[0]
-        if slot == "emission":
-            node.inputs["Emission Strength"].default_value = 1
-    wrapper = PrincipledBSDFWrapper(material, is_readonly=False)
-    for slot, image in images.items():
-        getattr(wrapper, _WRAPPED[slot]).node_image.image = image
+    old = PrincipledBSDFWrapper(original)
+    new = PrincipledBSDFWrapper(made, is_readonly=False)
+    node = new.node_principled_bsdf
+    for own, given in zip(node.inputs, getattr(old.node_principled_bsdf, "inputs", ())):
+        own.default_value = given.default_value
+    for slot, each in inputs.items():
+        if slot == "emission" and (each.value or slot in images):
+            node.inputs["Emission Strength"].default_value = (
+                old.emission_strength if each.is_direct and each.image else 1
+            )
+        if each.value and slot in _WRAPPED:
+            socket = shading.socket_of(node, slot)
+            socket.default_value = (
+                (*each.value, 1) if socket.type == "RGBA" else each.value[0]
+            )
+    named = {_WRAPPED[slot]: image for slot, image in images.items()}
+    if old.specular_texture and old.specular_texture.image:
+        named["specular_texture"] = old.specular_texture.image
+    for name, image in named.items():
+        texture, given = getattr(new, name), getattr(old, name)
+        # The wrapper's own setter would change the image's colour space.
+        texture.node_image.image = image
+        if given and given.image:
+            texture.extension = given.extension
+            texture.copy_mapping_from(given)
+    if "normal" in images:
+        new.normalmap_strength = old.normalmap_strength
 
 
 class _Files:

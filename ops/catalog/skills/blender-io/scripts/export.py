@@ -24,6 +24,7 @@ from dcc_skills_blender import (
 from dcc_skills_blender.borrowing import change
 from dcc_skills_blender.exporters import GLTF, Exporter
 from dcc_skills_blender.objects import with_descendants
+from dcc_skills_blender.padding import padded
 from dcc_skills_blender.rigs import with_rigs
 from dcc_skills_blender.textures import expose
 from dcc_skills_blender.tree import items_of
@@ -111,6 +112,8 @@ def export_file(
             users = dict.fromkeys(item.obj for item in items)
             expose(users, is_gltf, not (is_gltf or is_linked), undo)
         stats.extra["total_object_count"] += len(written) - len(chosen)
+        if file_format == "ply":
+            written = padded(written, undo)
         workspace.select(written, written[0])
         try:
             side_files = staging.write(
