@@ -3,10 +3,15 @@
 use std::path::Path;
 
 use super::{Format, Reading};
-use crate::Counts;
+use crate::{Asset, Counts, Wanted};
 
 pub(super) fn read(bytes: impl AsRef<[u8]>, format: Format) -> Reading<Counts> {
     super::count(bytes.as_ref(), format, Path::new("no-such-folder"))
+}
+
+pub(super) fn whole(bytes: &[u8], format: Format) -> Reading<Asset> {
+    let wanted = Wanted { folder: Path::new("no-such-folder"), is_whole: true };
+    Asset::of(super::read(bytes, format, wanted)?)
 }
 
 /// Top-level objects, all objects, distinct vertices and triangles.
@@ -65,7 +70,7 @@ pub(super) fn survives_mutation(bytes: impl AsRef<[u8]>, format: Format) {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (state >> 33) as usize % limit
     };
-    let mut refusals = 0;
+    let (mut refusals, sound) = (0, whole(bytes.as_ref(), format));
     for _ in 0..rounds {
         let mut damaged = bytes.as_ref().to_vec();
         for _ in 0..=below(3) {
@@ -77,6 +82,9 @@ pub(super) fn survives_mutation(bytes: impl AsRef<[u8]>, format: Format) {
                 3 | 4 => drop(damaged.splice(at..=at, extreme.iter().copied())),
                 _ => damaged[at..].iter_mut().zip(extreme).for_each(|(old, new)| *old = *new),
             }
+        }
+        if let (Ok(sound), Ok(asset)) = (&sound, whole(&damaged, format)) {
+            drop((sound.diff(&asset, ""), asset.diff(sound, ""), asset.inventory().to_string()));
         }
         match read(&damaged, format) {
             Ok(stats) => assert!(stats.vertex_count + stats.object_count <= damaged.len() as u64),
