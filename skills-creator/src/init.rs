@@ -18,6 +18,9 @@ pub struct Args {
     /// Add a crate with an operation written in Rust
     #[arg(long)]
     rust: bool,
+    /// Check every asset in this folder of the repository, in CI too
+    #[arg(long, value_name = "FOLDER")]
+    gate: Option<String>,
     /// Where the repository gets dcc-skills: a checkout, a wheel or a git URL [default: the repository variable DCC_SKILLS_SOURCE]
     #[arg(long, value_name = "S")]
     source: Option<String>,
@@ -29,6 +32,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         folder: &args.dir,
         hosts: &args.host,
         has_crate: args.rust,
+        gate: args.gate.as_deref(),
         source: args.source.as_deref(),
     };
     let Scaffold { created, kept, notes, run } = match init(&wanted)? {

@@ -12,7 +12,7 @@ use crate::{Global, Outcome, report};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// FBX, OBJ, glTF, GLB, STL, PLY or PSD files
+    /// FBX, OBJ, glTF, GLB, USD, STL, PLY or PSD files
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// List all that each holds, and also read Blender's, Godot's and GIMP's own files

@@ -1,16 +1,17 @@
 //! `dcc-skills verify`.
 
-use std::path::PathBuf;
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dcc_manifest::diagnostic::Diagnostics;
 use dcc_manifest::model::round_trip::{Compare, RoundTrip};
-use dcc_studio::disk::Writer;
-use dcc_studio::verify::output::{counts, page, remarks, rows, verdict};
-use dcc_studio::verify::{self, Judged, OneOff, Verified};
+use dcc_studio::verify::{self, OneOff, Options, Shard, Verified};
 use serde_json::json;
 
+use crate::report::trips::{self, Progress};
 use crate::{Global, Outcome, report};
 
 #[derive(clap::Args)]
@@ -24,9 +25,9 @@ pub struct Args {
     /// The format that it travels in [default: an exported asset's own, or the producer's usual one]
     #[arg(long, value_name = "F", requires = "verifier")]
     format: Option<String>,
-    /// A scene, an exported file, or a YAML list of `call` and `params` [default: a sphere]
-    #[arg(long, value_name = "FILE", requires = "verifier")]
-    asset: Option<PathBuf>,
+    /// Scenes or exported files, also as folders and patterns, or a YAML list of `call` and `params`; may be repeated [default: a sphere]
+    #[arg(long, value_name = "PATH", requires = "verifier", num_args = 1..)]
+    asset: Vec<PathBuf>,
     /// Only this declared round trip, or this one cell of it
     #[arg(long, value_name = "NAME", conflicts_with = "verifier")]
     only: Option<String>,
@@ -42,15 +43,43 @@ pub struct Args {
     /// Accept differences of a kind, or those whose subject fits, as in `object:*-colonly`
     #[arg(long, value_name = "KIND[:PATTERN]")]
     allow: Vec<String>,
-    /// Where only counts are compared, also fail on a wrong scale or up axis, or lost triangles
+    /// A limit on each asset: triangles, materials, bones, influences, texture_size, or size in metres
+    #[arg(long, value_name = "NAME=N", value_parser = budget)]
+    budget: Vec<(String, f64)>,
+    /// Hosts side by side [default: one for each core, up to 4]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Only this share of the assets, from 1/N to N/N
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Check every asset again, and keep no result
+    #[arg(long)]
+    no_cache: bool,
+    /// A game whose import settings and scripts the verifier takes. It is left untouched
+    #[arg(long, value_name = "DIR")]
+    host_project: Option<PathBuf>,
+    /// Stop a host that takes longer over one step [default: each operation's own limit]
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<NonZeroU64>,
+    /// Also print each failure as an annotation for GitHub Actions
+    #[arg(long)]
+    annotate: bool,
+    /// Also fail on warnings: where only counts are compared, a wrong scale or up axis, or lost triangles
     #[arg(long)]
     strict: bool,
     /// Write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Write one HTML page, with pictures from the hosts that can render
+    /// Write one HTML page, with a picture before and after
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
+}
+
+fn budget(text: &str) -> Result<(String, f64)> {
+    let (name, limit) =
+        text.split_once('=').context("write it as NAME=N, such as triangles=5000")?;
+    let limit = limit.trim().parse().ok().filter(|it| (0.0..f64::INFINITY).contains(it));
+    Ok((name.trim().into(), limit.context("the limit is a plain number, zero or more")?))
 }
 
 fn comparison(word: String) -> Compare {
@@ -64,14 +93,15 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let project = global.any_project()?;
     if args.list {
         let project = project.context("there is no dcc-skills.yaml to declare round trips")?;
-        list(&verify::chosen(args.only.as_deref(), &project.config.round_trips)?, global.json);
+        let trips = verify::chosen(args.only.as_deref(), &project.config.round_trips)?;
+        list(&trips, &project.root, global.json);
         return Ok(Outcome::Clean);
     }
     let mut warnings = Diagnostics::default();
     let mut trips = match &args.verifier {
         Some(verifier) => {
             let (producer, format) = (args.producer.as_deref(), args.format.as_deref());
-            let named = OneOff { producer, verifier, format, asset: args.asset.as_deref() };
+            let named = OneOff { producer, verifier, format, assets: &args.asset };
             vec![verify::one_off(&named, project.as_ref(), &mut warnings)?]
         }
         None => verify::declared(args.only.as_deref(), project.as_ref())?,
@@ -81,18 +111,32 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         trip.tolerance = args.tolerance.unwrap_or(trip.tolerance);
         trip.compare = args.compare.unwrap_or(trip.compare);
         trip.allow.extend(args.allow.iter().cloned());
+        trip.budgets.extend(args.budget.iter().cloned());
+        trip.is_strict |= args.strict;
     }
 
-    let progress = |at: usize, doing: &str| {
-        anstream::eprintln!("[{}/{}] {}: {doing}", at + 1, trips.len(), trips[at].id())
+    let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(4));
+    let options = Options {
+        wants_pictures: args.report.is_some(),
+        jobs: args.jobs.map_or(cores, NonZeroUsize::get),
+        shard: args.shard,
+        uses_cache: !args.no_cache,
+        host_project: args.host_project.as_deref().map(std::path::absolute).transpose()?,
+        timeout: args.timeout.map(|seconds| Duration::from_secs(seconds.get())),
     };
-    let Verified { results, not_run } =
-        verify::verify(project.as_ref(), &trips, args.strict, args.report.is_some(), progress)?;
-    print(&results, global.json);
-    for (path, template) in [(&args.junit, "junit.xml"), (&args.report, "report.html")] {
-        let Some(path) = path else { continue };
-        let written = Writer::alone().rewrite(path, page(template, &results));
-        written.with_context(|| format!("cannot write {}", path.display()))?;
+    let progress = Progress::new();
+    let verified =
+        verify::verify(project.as_ref(), &trips, &options, &|event| progress.show(event));
+    drop(progress);
+    let Verified { results, not_run, left } = verified?;
+    trips::print(&results, global.json);
+    if args.annotate {
+        trips::annotate(&results);
+    }
+    trips::write(args.junit.as_deref(), "junit.xml", &results)?;
+    trips::write(args.report.as_deref(), "report.html", &results)?;
+    if left > 0 {
+        bail!("interrupted, with {} still to check", report::count(left, "round trip"));
     }
     if not_run > 0 {
         bail!("{} could not run", report::count(not_run, "round trip"));
@@ -100,31 +144,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     Ok(Outcome::clean_if(results.iter().all(|result| result.passed)))
 }
 
-fn print(results: &[Judged], as_json: bool) {
-    let [passed, failed] = counts(results);
-    if as_json {
-        return report::json(&json!({"passed": passed, "failed": failed, "round_trips": results}));
-    }
-    for result in results {
-        let outcome = if result.passed { "ok" } else { "FAILED" };
-        anstream::println!("\n{outcome} {} ({})", result.id, verdict(result));
-        let rows = rows(result).into_iter().map(|(field, produced, observed, differs)| {
-            vec![
-                format!("  {field}"),
-                produced,
-                observed,
-                if differs { "differs" } else { "" }.into(),
-            ]
-        });
-        report::table(&["", "PRODUCED", "OBSERVED", ""], rows);
-        remarks(result)
-            .iter()
-            .for_each(|remark| anstream::println!("  {}", remark.replace('\n', "\n    ")));
-    }
-    anstream::println!("\n{passed} passed, {failed} failed");
-}
-
-fn list(trips: &[RoundTrip], as_json: bool) {
+fn list(trips: &[RoundTrip], root: &Path, as_json: bool) {
     if !as_json {
         return trips.iter().for_each(|trip| anstream::println!("{}", trip.id()));
     }
@@ -133,7 +153,7 @@ fn list(trips: &[RoundTrip], as_json: bool) {
         let mut hosts: Vec<_> =
             hosts.filter(|host| host.is_application()).map(|host| &host.id).collect();
         hosts.dedup();
-        json!({"id": trip.id(), "hosts": hosts})
+        json!({"id": trip.id(), "hosts": hosts, "many": verify::is_for_many(root, trip)})
     });
     report::json(&json!({"round_trips": Vec::from_iter(described)}));
 }

@@ -39,7 +39,7 @@ const fn in_rust(
 
 /// These need no application. A `Provider` of dcc-ops gives each its operations.
 const WITHOUT_APPLICATION: &[Record] = &[
-    in_rust(FILES, "Files", &["fbx", "obj", "gltf", "glb", "stl", "ply", "psd"]),
+    in_rust(FILES, "Files", &["fbx", "obj", "gltf", "glb", "stl", "ply", "usd", "psd"]),
     in_rust(KNOWLEDGE, "Knowledge", &[]),
     in_rust(CREATOR, "Skill Creator", &[]),
     in_rust(RUST, "Rust", &[]),

@@ -28,6 +28,7 @@ pub enum Feature {
     Units,
     Normals,
     UvSets,
+    UvOrder,
     ColorSets,
     ColorAlpha,
     ColorSpace,
@@ -41,6 +42,7 @@ pub enum Feature {
     Morphs,
     MorphWeights,
     Clips,
+    NamedClips,
     Cameras,
     Lights,
     AreaLights,
@@ -54,6 +56,8 @@ impl Feature {
             Origins => "origins or axes of objects",
             Units => "unit but the scale of its objects",
             Normals => "smooth shading",
+            UvOrder => "order of UV sets",
+            NamedClips => "clips, but one timeline",
             UvSets => "UV sets",
             ColorSets => "colour sets",
             ColorAlpha => "alpha in vertex colours",
@@ -97,6 +101,7 @@ impl Holder {
                 [&STILL[..], &[Objects, Materials, Normals, UvSets, ColorSets]].concat(),
                 &[],
             ),
+            Format::Usd => ("USD", vec![UvOrder, NamedClips], &[]),
             Format::Psd => ("PSD", vec![], &[]),
         };
         let (lacks, most) = (lacks.into_iter().collect(), most.iter().copied().collect());

@@ -1,8 +1,9 @@
-//! Reads FBX, OBJ, glTF, STL, PLY and PSD files with no application, and compares assets.
+//! Reads FBX, OBJ, glTF, USD, STL, PLY and PSD files with no application, and compares assets.
 //!
 //! Programs reach it through the `files` feature of `dcc-ops`. The rest of its API changes without
 //! notice.
 
+mod budget;
 mod compare;
 mod cursor;
 mod fbx;
@@ -22,9 +23,10 @@ mod tally;
 #[cfg(test)]
 mod testing;
 mod text;
+mod usd;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
@@ -65,11 +67,12 @@ pub enum Format {
     Stl,
     Ply,
     Psd,
+    Usd,
 }
 
 impl Format {
-    pub const ALL: [Self; 7] =
-        [Self::Fbx, Self::Obj, Self::Gltf, Self::Glb, Self::Stl, Self::Ply, Self::Psd];
+    pub const ALL: [Self; 8] =
+        [Self::Fbx, Self::Obj, Self::Gltf, Self::Glb, Self::Stl, Self::Ply, Self::Psd, Self::Usd];
 
     /// The usual extension, in lower case.
     pub fn name(self) -> &'static str {
@@ -81,14 +84,16 @@ impl Format {
             Self::Stl => "stl",
             Self::Ply => "ply",
             Self::Psd => "psd",
+            Self::Usd => "usd",
         }
     }
 
     pub fn from_path(path: &Path) -> Option<Self> {
-        let extension = extension(path);
-        if extension == "psb" {
-            return Some(Self::Psd);
-        }
+        let extension = match &*extension(path) {
+            "psb" => return Some(Self::Psd),
+            "usda" | "usdc" | "usdz" => return Some(Self::Usd),
+            other => other.to_owned(),
+        };
         Self::ALL.into_iter().find(|format| format.name() == extension)
     }
 }
@@ -96,14 +101,20 @@ impl Format {
 /// How much of a file to read.
 #[derive(Clone, Copy)]
 struct Wanted<'a> {
-    /// Where its side files are.
-    folder: &'a Path,
+    path: &'a Path,
     /// Otherwise only what its counts depend on.
     is_whole: bool,
 }
 
+impl<'a> Wanted<'a> {
+    /// Where its side files are.
+    fn folder(self) -> &'a Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+}
+
 pub fn inspect(path: &Path, format: Format) -> Result<Counts, String> {
-    about(path, format.name(), |bytes, folder| count(bytes, format, folder))
+    about(path, format.name(), |bytes| count(bytes, format, path))
 }
 
 /// All that an exchange file or a snapshot holds, or what a stored inventory kept of it.
@@ -112,23 +123,23 @@ pub struct Asset {
     inventory: Inventory,
     /// With these, points are compared and not sums.
     meshes: Option<Vec<Mesh>>,
+    files: Option<Vec<PathBuf>>,
 }
 
 impl Asset {
-    /// Whether `open` knows the file's extension.
-    pub fn can_open(path: &Path) -> bool {
-        Format::from_path(path).is_some() || [STORED, SNAPSHOT].contains(&&*extension(path))
-    }
-
     /// The extension names the format: an exchange format, `json` or `dccscene`.
     pub fn open(path: &Path) -> Result<Self, String> {
         match (Format::from_path(path), &*extension(path)) {
-            (Some(format), _) => about(path, format.name(), |bytes, folder| {
-                Self::of(read(bytes, format, Wanted { folder, is_whole: true })?)
+            (Some(format), _) => about(path, format.name(), |bytes| {
+                Self::of(read(bytes, format, Wanted { path, is_whole: true })?)
             }),
-            (_, SNAPSHOT) => about(path, "a snapshot", |bytes, _| Self::of(snapshot::read(bytes)?)),
-            (_, STORED) => about(path, "an inventory", |bytes, _| {
-                Ok(Self { inventory: Inventory::parse(&text::without_mark(bytes))?, meshes: None })
+            (_, SNAPSHOT) => about(path, "a snapshot", |bytes| Self::of(snapshot::read(bytes)?)),
+            (_, STORED) => about(path, "an inventory", |bytes| {
+                Ok(Self {
+                    inventory: Inventory::parse(&text::without_mark(bytes))?,
+                    meshes: None,
+                    files: None,
+                })
             }),
             _ => {
                 let (path, known) = (path.display(), Format::ALL.map(Format::name).join(", "));
@@ -146,7 +157,23 @@ impl Asset {
         scene.meshes.iter_mut().for_each(Mesh::tidy);
         let clips = std::mem::take(&mut scene.clips).into_iter();
         scene.clips = clips.map(|clip| clip.trimmed(&scene.nodes)).collect();
-        Ok(Self { inventory: Inventory::of(&scene)?, meshes: Some(scene.meshes) })
+        Ok(Self {
+            inventory: Inventory::of(&scene)?,
+            meshes: Some(scene.meshes),
+            files: scene.files,
+        })
+    }
+
+    /// Every other file that it names, there or not. `None` if its host does not tell.
+    pub fn files(&self) -> Option<&[PathBuf]> {
+        self.files.as_deref()
+    }
+
+    /// The centre and the radius of a sphere around its faces, in metres with Z up.
+    pub fn sphere(&self) -> Option<([f64; 3], f64)> {
+        let [min, max] = self.inventory.bounds?;
+        Some((min.midpoint(max).into(), min.distance(max) / 2.0))
+            .filter(|(_, radius)| *radius > 0.0)
     }
 
     /// Its summary, to print or to store.
@@ -159,13 +186,8 @@ fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
-/// `read` gets the file's bytes and its folder.
-fn about<T>(
-    path: &Path,
-    what: &str,
-    read: impl FnOnce(&[u8], &Path) -> Reading<T>,
-) -> Result<T, String> {
-    let read = load(path).and_then(|bytes| read(&bytes, path.parent().unwrap_or(Path::new(""))));
+fn about<T>(path: &Path, what: &str, read: impl FnOnce(&[u8]) -> Reading<T>) -> Result<T, String> {
+    let read = load(path).and_then(|bytes| read(&bytes));
     read.map_err(|reason| format!("cannot read {} as {what}: {reason}", path.display()))
 }
 
@@ -188,13 +210,14 @@ fn load(path: &Path) -> Reading<Vec<u8>> {
     Ok(bytes)
 }
 
-fn count(bytes: &[u8], format: Format, folder: &Path) -> Reading<Counts> {
+fn count(bytes: &[u8], format: Format, path: &Path) -> Reading<Counts> {
     let (reader, objects) = match format {
         Format::Fbx => ("ufbx", "Top-level nodes, with a skeleton and its skins as one"),
         Format::Obj => ("OBJ reader", "The `o` sections that hold geometry"),
         Format::Gltf | Format::Glb => {
             ("glTF reader", "The scene's top-level nodes, with a skeleton and its skins as one")
         }
+        Format::Usd => ("openusd", "Top-level prims, with a skeleton and its skins as one"),
         Format::Stl => ("STL reader", "The whole file as one object"),
         Format::Ply => ("PLY reader", "The whole file as one object"),
         Format::Psd => (
@@ -202,7 +225,7 @@ fn count(bytes: &[u8], format: Format, folder: &Path) -> Reading<Counts> {
             "An image document: its top-level layers are the objects, and it has no geometry.",
         ),
     };
-    let scene = read(bytes, format, Wanted { folder, is_whole: false })?;
+    let scene = read(bytes, format, Wanted { path, is_whole: false })?;
     check(&scene)?;
     tally::count(&scene, reader, objects)
 }
@@ -220,6 +243,7 @@ fn read(bytes: &[u8], format: Format, wanted: Wanted) -> Reading<Scene> {
         Format::Stl => stl::read(bytes, &text),
         Format::Ply => ply::read(&text),
         Format::Psd => psd::read(bytes),
+        Format::Usd => usd::read(bytes, wanted),
     };
     // Only a failure is second-guessed, since a binary STL may begin with anything.
     scene.map_err(|reason| sniff::mislabelled(&text, format).unwrap_or(reason))

@@ -37,6 +37,8 @@ pub struct Coarse {
 #[derive(Default)]
 pub struct Album {
     pub pictures: Vec<Picture>,
+    /// Every path that was looked at.
+    pub tried: Vec<PathBuf>,
     known: HashMap<PathBuf, usize>,
 }
 
@@ -51,7 +53,10 @@ impl Album {
         // On Windows, a path that begins with two slashes names another machine.
         let local =
             places.iter().map(|it| it.replace('\\', "/")).filter(|it| !it.starts_with("//"));
-        let found = local.map(|place| folder.join(place)).find(|path| path.is_file());
+        let found = local
+            .map(|place| folder.join(place))
+            .inspect(|it| self.tried.push(it.clone()))
+            .find(|path| path.is_file());
         let key = found.as_ref().and_then(|it| it.canonicalize().ok()).unwrap_or(places[0].into());
         if let Some(index) = self.known.get(&key) {
             return *index;

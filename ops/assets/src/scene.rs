@@ -1,6 +1,7 @@
 //! What a file or a host holds, in the one form that is measured and compared.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec3};
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::holder::Holder;
 use crate::mesh::Mesh;
-use crate::picture::Picture;
+use crate::picture::{Album, Picture};
 use crate::{Difference, Reading};
 
 /// Poses along a clip, from its start to its end. The 31 steps between them fit no usual cycle.
@@ -39,6 +40,9 @@ pub struct Scene<M = Mesh> {
     /// What a host knows that no format can take from it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<Difference>,
+    /// Every other file that it names, if that is known.
+    #[serde(default, skip_serializing)]
+    pub files: Option<Vec<PathBuf>>,
     /// An image's width and height. Its nodes are its layers, from the top down.
     #[serde(default, skip_serializing_if = "is_default")]
     pub canvas: Option<[u64; 2]>,
@@ -191,6 +195,11 @@ impl Node {
 }
 
 impl Scene {
+    pub fn add_pictures(&mut self, album: Album) {
+        self.pictures = album.pictures;
+        self.files.get_or_insert_default().extend(album.tried);
+    }
+
     /// For a format that has no hierarchy.
     pub fn add_object(&mut self, node: Node, mesh: Mesh) {
         self.nodes.push(Node { mesh: Some(self.meshes.len()), ..node });
@@ -218,7 +227,18 @@ impl Scene {
 impl<M> Scene<M> {
     pub fn new(holder: Holder, to_metres: DAffine3) -> Self {
         let (nodes, meshes, materials, pictures, clips, faults) = Default::default();
-        Self { holder, to_metres, nodes, meshes, materials, pictures, clips, faults, canvas: None }
+        Self {
+            holder,
+            to_metres,
+            nodes,
+            meshes,
+            materials,
+            pictures,
+            clips,
+            faults,
+            files: Some(Vec::new()),
+            canvas: None,
+        }
     }
 
     pub fn with_meshes<N>(&self, meshes: Vec<N>) -> Scene<N> {
@@ -231,6 +251,7 @@ impl<M> Scene<M> {
             pictures: self.pictures.clone(),
             clips: self.clips.clone(),
             faults: self.faults.clone(),
+            files: self.files.clone(),
             canvas: self.canvas,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{Format, fbx, stl, text};
 
-const FOREIGN: [(&[u8], &str); 13] = [
+const FOREIGN: [(&[u8], &str); 11] = [
     (b"\x89PNG", "a PNG image"),
     (b"\xFF\xD8\xFF", "a JPEG image"),
     (b"PK\x03\x04", "a ZIP archive"),
@@ -10,8 +10,6 @@ const FOREIGN: [(&[u8], &str); 13] = [
     (b"\x28\xB5\x2F\xFD", "Zstandard data, such as a compressed .blend"),
     (b"BLENDER", "a .blend file"),
     (b"//Maya", "a Maya scene"),
-    (b"PXR-USDC", "a USD file"),
-    (b"#usda", "a USD file"),
     (b"Ogawa", "an Alembic file"),
     (b"gimp xcf", "a GIMP image"),
     (b"%PDF", "a PDF document"),
@@ -35,6 +33,8 @@ fn known_format(bytes: &[u8], head: &[u8]) -> Option<Format> {
         Some(Format::Fbx)
     } else if head.starts_with(b"glTF") {
         Some(Format::Glb)
+    } else if head.starts_with(b"PXR-USDC") || head.starts_with(b"#usda") {
+        Some(Format::Usd)
     } else if head.starts_with(b"8BPS") {
         Some(Format::Psd)
     } else if text::words(head).next() == Some(b"ply") {

@@ -6,11 +6,11 @@ use super::{Format, Reading};
 use crate::{Asset, Counts, Wanted};
 
 pub(super) fn read(bytes: impl AsRef<[u8]>, format: Format) -> Reading<Counts> {
-    super::count(bytes.as_ref(), format, Path::new("no-such-folder"))
+    super::count(bytes.as_ref(), format, Path::new("no-such-folder/a"))
 }
 
 pub(super) fn whole(bytes: &[u8], format: Format) -> Reading<Asset> {
-    let wanted = Wanted { folder: Path::new("no-such-folder"), is_whole: true };
+    let wanted = Wanted { path: Path::new("no-such-folder/a"), is_whole: true };
     Asset::of(super::read(bytes, format, wanted)?)
 }
 

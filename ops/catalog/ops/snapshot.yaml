@@ -10,6 +10,14 @@ types:
       error: {type: string, optional: true, description: Why it has none.}
       stats: {type: SceneStats, optional: true, description: "Its counts, from a host that would need a second import for them."}
 
+  Shot:
+    description: One picture, with a field of view of 30 degrees from top to bottom.
+    fields:
+      picture: {type: path, description: The PNG file to write. None is replaced.}
+      eye: {type: vec3, description: "Where the camera stands, in metres with Z up."}
+      target: {type: vec3, description: What it looks at.}
+      file: {type: path, optional: true, description: "An exchange file to import and draw. Left out, Blender draws the open scene."}
+
 operations:
   of_scene:
     description: >-
@@ -59,3 +67,22 @@ operations:
           - call: image.create
           - {call: image.export, params: {file_path: blank.psd}}
         params: {files: [blank.psd], folder: snapshots}
+
+  draw:
+    hosts: [blender, godot]
+    description: >-
+      Draw assets with their textures, 360 by 270 pixels, from given viewpoints, so that pictures
+      from two applications can be compared. Godot needs a display for it.
+    effect: file
+    destructive: false
+    timeout_secs: 1800
+    params:
+      shots: {type: list<Shot>, minItems: 1, maxItems: 1000}
+    returns:
+      errors: {type: list<string>, description: "For each shot, why it has no picture, or an empty string."}
+    examples:
+      - hosts: [blender]
+        given:
+          - call: mesh.create_cube
+        params: {shots: [{picture: cube.png, eye: [4, -6, 4], target: [0, 0, 0]}]}
+        expect: {errors: [""]}

@@ -14,7 +14,7 @@ use crate::{Error, Policy, Registry, SceneStats, Sessions, dcc_operation, operat
 
 /// Their declarations are checked once, however many files are read.
 static OPERATIONS: LazyLock<Result<Registry, Error>> = LazyLock::new(|| {
-    Registry::new(operations![fbx, obj, gltf, glb, stl, ply, psd, inventory, diff])
+    Registry::new(operations![fbx, obj, gltf, glb, stl, ply, usd, psd, inventory, diff])
 });
 
 /// Operations that read a file themselves.
@@ -91,7 +91,7 @@ struct Difference {
 /// List the objects, meshes, materials, textures, bones, morph targets and clips in a file.
 #[dcc_operation(key = "asset.inventory", host = "files", effect = "read", timeout_secs = 300)]
 fn inventory(
-    /// An FBX, glTF, GLB, OBJ, STL, PLY or PSD file, or an inventory stored as JSON.
+    /// An FBX, glTF, GLB, OBJ, USD, STL, PLY or PSD file, or an inventory stored as JSON.
     file_path: &Path,
 ) -> Result<Listing, Error> {
     let whole = Asset::open(file_path).map_err(Error::failed)?.inventory().to_string();
@@ -102,7 +102,7 @@ fn inventory(
 /// Say what changed between two assets, in any two formats. Use it to check an export.
 #[dcc_operation(key = "asset.diff", host = "files", effect = "read", timeout_secs = 300)]
 fn diff(
-    /// An FBX, glTF, GLB, OBJ, STL, PLY or PSD file, or an inventory stored as JSON.
+    /// An FBX, glTF, GLB, OBJ, USD, STL, PLY or PSD file, or an inventory stored as JSON.
     before: &Path,
     /// The same, to compare with it.
     after: &Path,
@@ -201,6 +201,20 @@ fn ply(
     file_path: &Path,
 ) -> Result<SceneStats, Error> {
     inspect(file_path, Format::Ply)
+}
+
+/// Count what a USD file holds: usda, usdc or usdz.
+#[dcc_operation(
+    key = "usd_verifier.import_and_inspect",
+    host = "files",
+    effect = "read",
+    timeout_secs = 300
+)]
+fn usd(
+    /// The USD file to inspect.
+    file_path: &Path,
+) -> Result<SceneStats, Error> {
+    inspect(file_path, Format::Usd)
 }
 
 /// Count the layers of a PSD file.

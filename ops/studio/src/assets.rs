@@ -1,14 +1,16 @@
 //! Reads any asset: an exchange file directly, and an application's own file in a private host.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail, ensure};
 use dcc_manifest::model::round_trip::format_of;
-use dcc_ops::{Asset, Error, SNAPSHOT, SceneStats};
+use dcc_ops::{Asset, Error, SNAPSHOT};
 use dcc_templates::host::Host;
 use serde_json::json;
 
 use crate::launch::{Author, Calls, PrivateHost};
+use crate::pictures::{self, Shot};
 
 pub(crate) const OF_SCENE: &str = "snapshot.of_scene";
 pub(crate) const OF_IMPORTS: &str = "snapshot.of_imports";
@@ -16,27 +18,60 @@ pub(crate) const OF_IMPORTS: &str = "snapshot.of_imports";
 /// It keeps each host that it starts, for the next file.
 #[derive(Default)]
 pub struct Reader {
-    hosts: Vec<(&'static Host, PrivateHost)>,
+    hosts: HashMap<&'static str, PrivateHost>,
 }
 
 impl Reader {
     pub fn open(&mut self, path: &Path) -> Result<Asset> {
-        let format = format_of(&path.to_string_lossy()).unwrap_or_default();
-        let owner = Host::built_in().iter().find(|host| host.documents.contains(&&*format));
-        let Some(owner) = owner else { return Asset::open(path).map_err(anyhow::Error::msg) };
-        anyhow::ensure!(path.is_file(), "there is no file {}", path.display());
-        if !self.hosts.iter().any(|(host, _)| *host == owner) {
-            self.hosts.push((owner, PrivateHost::new(owner)?));
+        match owner(path) {
+            Some(owner) => self.run(owner, Some(path), of_scene),
+            None => Asset::open(path).map_err(anyhow::Error::msg),
         }
-        let (_, host) =
-            self.hosts.iter_mut().find(|(host, _)| *host == owner).context("no host")?;
-        let (operations, path) = (host.operations(None)?, std::path::absolute(path)?);
-        let (key, params) = opening(&path.to_string_lossy(), host.has_standard("image.open"));
-        Ok(host.run(&operations, &path, |calls| {
-            calls.call(Author::Asset, key, params)?;
-            of_scene(calls)
+    }
+
+    /// A PNG in Base64, from where all of `subject` is seen. The error says why there is none.
+    pub fn draw(&mut self, path: &Path, subject: &Asset) -> Result<String, String> {
+        let mut shot = Shot::around(subject).ok_or("it has no faces")?;
+        let (host, scene) = owner(path).map_or((Host::default_one(), None), |it| (it, Some(path)));
+        shot.file = std::path::absolute(path).ok().filter(|_| scene.is_none());
+        let drawn =
+            self.run(host, scene, |calls| Ok(pictures::draw(calls, host, &[shot]).remove(0)));
+        drawn.map_err(|error| format!("{error:#}"))?
+    }
+
+    fn run<T: Send>(
+        &mut self,
+        host: &'static Host,
+        scene: Option<&Path>,
+        work: impl FnOnce(&Calls) -> Result<T, Error> + Send,
+    ) -> Result<T> {
+        let scene = scene.map(std::path::absolute).transpose()?;
+        if let Some(missing) = scene.as_ref().filter(|path| !path.is_file()) {
+            bail!("there is no file {}", missing.display());
+        }
+        let private = match self.hosts.entry(&host.id) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(PrivateHost::new(host)?),
+        };
+        ensure!(
+            private.has_standard(OF_SCENE),
+            "{} has no inventory yet; export the scene, and give that file",
+            host.title
+        );
+        let first =
+            scene.map(|path| opening(&path.to_string_lossy(), private.has_standard("image.open")));
+        let operations = private.operations(None)?;
+        Ok(private.run(&operations, &std::env::current_dir()?, |calls| {
+            first.map(|(key, params)| calls.call(Author::Asset, key, params)).transpose()?;
+            work(calls)
         })??)
     }
+}
+
+/// The host whose own file this is.
+fn owner(path: &Path) -> Option<&'static Host> {
+    let format = format_of(&path.to_string_lossy())?;
+    Host::built_in().iter().find(|host| host.documents.contains(&&*format))
 }
 
 /// The call that opens a file of the host's own.
@@ -53,19 +88,4 @@ pub(crate) fn of_scene(calls: &Calls) -> Result<Asset, Error> {
     let file = folder.path().join("scene").with_extension(SNAPSHOT);
     calls.call(Author::Project, OF_SCENE, json!({"file_path": file.to_string_lossy()}))?;
     Asset::open(&file).map_err(Error::failed)
-}
-
-/// What the host makes of a file, and its counts if the host gives them on the way.
-pub(crate) fn of_import(calls: &Calls, file: &Path) -> Result<(Asset, Option<SceneStats>), Error> {
-    let folder = tempfile::tempdir().map_err(Error::failed)?;
-    let params =
-        json!({"files": [file.to_string_lossy()], "folder": folder.path().to_string_lossy()});
-    let imported = calls.call(Author::Project, OF_IMPORTS, params)?["imports"][0].take();
-    let Some(snapshot) = imported["snapshot"].as_str() else {
-        return Err(Error::failed(
-            imported["error"].as_str().unwrap_or("the host gave no snapshot"),
-        ));
-    };
-    let asset = Asset::open(Path::new(snapshot)).map_err(Error::failed)?;
-    Ok((asset, serde_json::from_value(imported["stats"].clone()).ok()))
 }

@@ -10,6 +10,7 @@ pub mod disk;
 pub mod doctor;
 pub mod install;
 pub mod launch;
+mod pictures;
 mod process;
 mod programs;
 pub mod project;

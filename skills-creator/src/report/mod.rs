@@ -1,6 +1,7 @@
 //! Results go to stdout, and diagnostics to stderr. A reader that has left is not an error.
 
 mod source;
+pub mod trips;
 
 use std::path::Path;
 

@@ -6,6 +6,7 @@ pub const RECORD: Record = Record {
     aliases: &["max"],
     prefix: Some("max"),
     formats: &["fbx", "obj", "stl", "abc"],
+    documents: &["max"],
     modules: &["pymxs"],
     core_adapter: CoreAdapter { has_own_runner: true, ..CoreAdapter::PYTHON_37 },
     start: Start::Headless(&LAUNCHER),

@@ -9,6 +9,9 @@ pub const RECORD: Record = Record {
     is_python_native: false,
     formats: &["glb", "gltf", "fbx"],
     documents: &["tscn", "scn"],
+    imports_in_batches: true,
+    import_settings: Some("project.godot"),
+    draws_in_window: true,
     start: Start::Headless(&LAUNCHER),
     hook: Some(&HOOK),
     ..Record::PYTHON

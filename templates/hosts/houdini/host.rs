@@ -4,6 +4,7 @@ pub const RECORD: Record = Record {
     id: "houdini",
     title: "Houdini",
     formats: &["fbx", "obj", "gltf", "glb", "stl", "ply", "usd", "abc"],
+    documents: &["hip", "hiplc", "hipnc"],
     modules: &["hou"],
     core_adapter: CoreAdapter::PYTHON_37,
     start: Start::Headless(&LAUNCHER),

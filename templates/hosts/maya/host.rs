@@ -4,6 +4,7 @@ pub const RECORD: Record = Record {
     id: "maya",
     title: "Maya",
     formats: &["fbx", "obj", "usd", "abc"],
+    documents: &["ma", "mb"],
     modules: &["maya"],
     roles: &["general"],
     core_adapter: CoreAdapter {

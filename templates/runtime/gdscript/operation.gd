@@ -56,7 +56,9 @@ func scene_stats(root: Node = null) -> Dictionary:
 func inspect_file(file_path: String, file_format: String) -> Dictionary:
 	if not _is_read(file_format):
 		return {}
-	var result := _EditorImport.new(is_cancelled).run([{"path": file_path, "format": file_format}])[0]
+	var result := (
+		_EditorImport.new(is_cancelled).run([{"path": file_path, "format": file_format}])[0]
+	)
 	if is_cancelled():
 		return fail("stopped", "cancelled")
 	if "error" in result:

@@ -21,8 +21,14 @@ pub struct Record {
     pub installed_bodies: Option<&'static str>,
     /// The file formats that a verifier may read in this host. Its usual export comes first.
     pub formats: &'static [&'static str],
-    /// The extensions of its own files, for a host that can take a snapshot of one.
+    /// The extensions of its own files.
     pub documents: &'static [&'static str],
+    /// An import is slow to start, so it is given many files at once.
+    pub imports_in_batches: bool,
+    /// The file that holds a project's import settings, for `verify --host-project`.
+    pub import_settings: Option<&'static str>,
+    /// Headless, it draws nothing.
+    pub draws_in_window: bool,
     /// The Python modules of its API, which a contract test may not import.
     pub modules: &'static [&'static str],
     /// The roles of `config view` that have it.
@@ -48,6 +54,9 @@ impl Record {
         installed_bodies: None,
         formats: &[],
         documents: &[],
+        imports_in_batches: false,
+        import_settings: None,
+        draws_in_window: false,
         modules: &[],
         roles: &[],
         is_default: false,

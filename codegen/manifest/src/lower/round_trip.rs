@@ -38,11 +38,12 @@ impl RoundTrip {
             given.producer.as_ref().and_then(|host| config.find_host(host, &host.span, out));
         let verifiers = config.find_hosts(&given.verifier, out).unwrap_or_default();
         let steps = super::steps(listed(&given.steps), out);
-        let asset = given.asset.as_ref().map(|path| path.replace('\\', "/"));
+        let assets =
+            Vec::from_iter(listed(&given.asset).iter().map(|path| path.replace('\\', "/")));
         let typed = listed(&given.format).iter().flat_map(|formats| formats.split(','));
         let mut formats: Vec<_> = typed.map(|format| format.trim().to_lowercase()).collect();
         if formats.is_empty() {
-            formats.push(usual_format(producer.as_ref(), asset.as_deref()));
+            formats.push(usual_format(producer.as_ref(), &assets));
         }
         let cells = formats
             .iter()
@@ -52,10 +53,17 @@ impl RoundTrip {
             producer: producer.clone(),
             verifier: verifier.clone(),
             format: format.clone(),
-            asset: asset.clone(),
+            assets: assets.clone(),
             steps: steps.clone(),
             tolerance: given.tolerance.as_ref().map_or(DEFAULT_TOLERANCE, |share| share.0),
             compare: given.compare.as_deref().copied().unwrap_or_default(),
+            budgets: given
+                .budgets
+                .iter()
+                .flat_map(|it| &it.0)
+                .map(|(name, limit)| (name.value.clone(), limit.0))
+                .collect(),
+            is_strict: given.strict.as_deref().copied().unwrap_or_default(),
             allow: listed(&given.allow).iter().map(|entry| entry.to_string()).collect(),
         });
         let (cells, is_readable): (Vec<_>, _) = (cells.collect(), out.error_count() == errors);

@@ -41,8 +41,8 @@ record! {
         verifier: List<String>,
         /// The formats that it travels in. The default is an exported asset's own, or the producer's usual one.
         format: List<String>,
-        /// A file that holds the asset, relative to the project. The default is a sphere.
-        asset: String,
+        /// Files, folders or patterns, relative to the project. The default is a sphere.
+        asset: List<String>,
         /// Operations that make the asset, or change it once it is open.
         steps: List<super::manifest::Step>,
         /// The share of the vertices that may be lost or gained. The default is 0.05.
@@ -51,6 +51,10 @@ record! {
         compare: Compare,
         /// Differences to accept, each as `KIND` or `KIND:PATTERN`, such as `object:*-colonly`.
         allow: List<String>,
+        /// Limits on each asset: `triangles`, `materials`, `bones`, `influences`, `texture_size`, and `size` in metres.
+        budgets: Named<Share>,
+        /// Also fail on the warnings.
+        strict: bool,
     }
 }
 
@@ -59,9 +63,14 @@ pub struct Share(pub f64);
 impl super::FromYaml for Share {
     fn read(node: &crate::yaml::Node, out: &mut crate::diagnostic::Diagnostics) -> Option<Self> {
         let share = node.number().and_then(|number| number.as_f64()).filter(|share| *share >= 0.0);
-        share
-            .map(Self)
-            .or_else(|| super::expected("a number, zero or more", node, "write 0.05 for 5%", out))
+        share.map(Self).or_else(|| {
+            super::expected(
+                "a number, zero or more",
+                node,
+                "write a plain number, such as 0.05",
+                out,
+            )
+        })
     }
 }
 

@@ -25,7 +25,15 @@ pub struct Paired<'a> {
     single: [Vec<&'a Clip>; 2],
 }
 
+/// Whether one has a timeline where the other has clips, so that neither says what the other should.
+fn are_unlike(scenes: [&Scene<Sums>; 2]) -> bool {
+    scenes[0].holder.lacks(Feature::NamedClips) != scenes[1].holder.lacks(Feature::NamedClips)
+}
+
 pub fn pair(scenes: [&Scene<Sums>; 2]) -> Paired<'_> {
+    if are_unlike(scenes) {
+        return Paired { both: Vec::new(), single: scenes.map(|it| it.clips.iter().collect()) };
+    }
     let (mut both, mut left) =
         by_name(scenes.map(|scene| scene.clips.iter().map(|it| plain(&it.name)).collect()));
     // Blender adds the object's name to the action's, and a lone take is named after anything.
@@ -93,9 +101,16 @@ pub fn compare(
     };
     for (side, single) in clips.single.iter().enumerate() {
         let moving = single.iter().filter(|clip| !clip.is_still());
-        out.extend(
-            moving.map(|clip| finding(clip, fate(side)).needs(Feature::Clips, holders(sides))),
-        );
+        let needs = if are_unlike(sides.each_ref().map(|it| it.scene)) {
+            Feature::NamedClips
+        } else {
+            Feature::Clips
+        };
+        out.extend(moving.map(|clip| {
+            finding(clip, fate(side))
+                .needs(Feature::Clips, holders(sides))
+                .needs(needs, holders(sides))
+        }));
     }
     let (arms, children) = (arms(&sides[0]), sides.each_ref().map(|side| listed_below(side)));
     for &both @ [before, after] in &clips.both {

@@ -21,7 +21,7 @@ pub fn both(assets: [&Asset; 2]) -> (Option<[Option<Asset>; 2]>, Vec<Finding>) {
     let mut out = Vec::new();
     let mut flat = [None, None];
     for side in 0..2 {
-        let (Asset { inventory, meshes }, other) = (assets[side], assets[1 - side]);
+        let (Asset { inventory, meshes, .. }, other) = (assets[side], assets[1 - side]);
         let placed = || inventory.scene.nodes.iter().filter(|node| node.mesh.is_some());
         let merges = holders[1 - side].lacks(Feature::Objects) && placed().count() > 1;
         if !(merges || holders[1 - side].lacks(Feature::Skins) && placed().any(is_deformed)) {

@@ -39,11 +39,13 @@ pub enum Kind {
     Camera,
     /// A light.
     Light,
+    /// A limit that the asset goes past. No comparison gives this.
+    Budget,
 }
 
 impl Kind {
     /// Each kind's name, in order.
-    pub const NAMES: [&str; 14] = [
+    pub const NAMES: [&str; 15] = [
         "object",
         "hierarchy",
         "transform",
@@ -58,6 +60,7 @@ impl Kind {
         "clip",
         "camera",
         "light",
+        "budget",
     ];
 
     /// As JSON and `--allow` spell it.

@@ -215,7 +215,10 @@ impl Surfaces<'_> {
             evidence.is_none_or(|it| it.same_uvs(pair))
         });
         if sets[0].len() == sets[1].len() && both.iter().any(|[a, b]| a != b) {
-            self.add(self.finding(Kind::Uv, format!("the UV sets of {} changed order", self.name)));
+            self.add(
+                self.finding(Kind::Uv, format!("the UV sets of {} changed order", self.name))
+                    .needs(Feature::UvOrder, self.holders),
+            );
         }
     }
 

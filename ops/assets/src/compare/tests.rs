@@ -18,7 +18,8 @@ fn sheet(rng: &mut Rng) -> Mesh {
     let (side, size) = (rng.u32(3..12), 10_f32.powf(rng.f32() * 4.0 - 2.0));
     let (start, mut mesh, mut uvs) = (rng.f32() * 5.0, Mesh::default(), Vec::new());
     for (x, y) in (0..side * side).map(|at| (at % side, at / side)) {
-        mesh.positions.push([start + x as f32, y as f32 * 1.3, rng.f32() * 0.4].map(|it| it * size));
+        mesh.positions
+            .push([start + x as f32, y as f32 * 1.3, rng.f32() * 0.4].map(|it| it * size));
         uvs.push([x as f32 / 12.0, y as f32 / 12.0]);
         if x > 0 && y > 0 {
             let at = y * side + x;
@@ -34,15 +35,19 @@ fn cooked(mesh: &Mesh, rng: &mut Rng) -> Mesh {
     let mut triangles = Vec::new();
     for (face, _) in mesh.spans() {
         let first = rng.usize(0..4);
-        triangles.extend([[0, 1, 2], [0, 2, 3]].map(|it| it.map(|at| face.start + (first + at) % 4)));
+        triangles
+            .extend([[0, 1, 2], [0, 2, 3]].map(|it| it.map(|at| face.start + (first + at) % 4)));
     }
     rng.shuffle(&mut triangles);
-    let grain = wide(mesh.positions[0]).distance(wide(mesh.positions[mesh.positions.len() - 1])) / 65535.0;
+    let grain =
+        wide(mesh.positions[0]).distance(wide(mesh.positions[mesh.positions.len() - 1])) / 65535.0;
     let (mut cooked, mut uvs) = (Mesh::default(), Vec::new());
     for triangle in triangles {
         for corner in triangle {
             cooked.corners.push(cooked.positions.len() as u32);
-            cooked.positions.push(narrow(mesh.point(corner) + DVec3::new(rng.f64(), rng.f64(), rng.f64()) * grain));
+            cooked.positions.push(narrow(
+                mesh.point(corner) + DVec3::new(rng.f64(), rng.f64(), rng.f64()) * grain,
+            ));
             uvs.push(mesh.uvs[0].at(mesh, corner));
         }
         cooked.end_face(0);
@@ -74,10 +79,11 @@ fn cooking_is_no_difference_and_the_smallest_fault_in_it_is() {
             kinds(&before, &alone(mesh))
         };
         let remove = |it: &mut Mesh| {
- it.corners.drain(at..at + 3);
- it.faces.pop();
-};
-        let lift = |it: &mut Mesh| it.positions[at][2] += 0.1 * it.point(0).distance(it.point(1)) as f32;
+            it.corners.drain(at..at + 3);
+            it.faces.pop();
+        };
+        let lift =
+            |it: &mut Mesh| it.positions[at][2] += 0.1 * it.point(0).distance(it.point(1)) as f32;
         assert_eq!(with(&|_| {}), []);
         assert_eq!(with(&remove), [Kind::Geometry]);
         assert_eq!(with(&lift), [Kind::Geometry]);
@@ -99,10 +105,13 @@ fn copies_of_one_name_are_paired_by_place_in_any_order_axes_and_unit() {
         let before = asset(mesh.clone(), DAffine3::IDENTITY, &places);
         rng.shuffle(&mut places);
         let to_metres = Y_UP_TO_Z_UP * DAffine3::from_scale(DVec3::splat(0.01));
-        let converted = |point: &[f32; 3]| narrow(to_metres.inverse().transform_point3(wide(*point)));
+        let converted =
+            |point: &[f32; 3]| narrow(to_metres.inverse().transform_point3(wide(*point)));
         let mesh = Mesh { positions: mesh.positions.iter().map(converted).collect(), ..mesh };
         let after = |change: DAffine3, places: &[DAffine3]| {
-            let places = Vec::from_iter(places.iter().map(|it| to_metres.inverse() * change * *it * to_metres));
+            let places = Vec::from_iter(
+                places.iter().map(|it| to_metres.inverse() * change * *it * to_metres),
+            );
             kinds(&before, &asset(mesh.clone(), to_metres, &places))
         };
         assert_eq!(after(DAffine3::IDENTITY, &places), []);

@@ -36,7 +36,7 @@ pub(super) fn read(file: &ufbx::Scene, folder: &Path, scene: &mut Scene) {
         }
         scene.materials.push(material);
     }
-    scene.pictures = album.pictures;
+    scene.add_pictures(album);
 }
 
 fn value(slot: Slot, map: &MaterialMap, factor: Option<&MaterialMap>) -> Vec<f64> {

@@ -37,7 +37,7 @@ pub(super) fn read(bytes: &[u8], wanted: Wanted) -> Reading<Scene> {
         scene.holder.lacks.insert(Feature::Embedding);
     }
     if wanted.is_whole {
-        materials::read(&file, wanted.folder, &mut scene);
+        materials::read(&file, wanted.folder(), &mut scene);
         scene.clips = clips::read(&file, &scene.nodes)?;
     }
     Ok(scene)

@@ -83,7 +83,7 @@ impl<'a, const N: usize> Accessor<'a, N> {
     }
 }
 
-fn scalar(component: ComponentType) -> Scalar {
+pub(super) fn scalar(component: ComponentType) -> Scalar {
     let bytes = component.size() as u8;
     match component {
         ComponentType::I8 | ComponentType::I16 => Scalar::Signed(bytes),

@@ -13,6 +13,7 @@ use gltf::json;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::compression::{self, DRACO, MESHOPT};
 use crate::{Reading, load, text};
 
 /// Accessors can be shared, so a small file can ask for any amount of reading.
@@ -21,7 +22,10 @@ const READS_FLOOR: u64 = 100_000_000;
 pub(super) const TOO_LONG: &str = "it claims more than its buffer holds";
 
 /// Required extensions that are read here, or that leave geometry alone.
-const HARMLESS: [&str; 9] = [
+const HARMLESS: [&str; 12] = [
+    DRACO,
+    MESHOPT[0],
+    MESHOPT[1],
     "KHR_mesh_quantization",
     "EXT_mesh_gpu_instancing",
     "KHR_materials_",
@@ -65,6 +69,8 @@ pub(super) struct Document<'a> {
     pub(super) root: Root,
     /// The bytes of the JSON and the buffers together.
     pub(super) size: u64,
+    /// The buffers that are files.
+    pub(super) files: Vec<PathBuf>,
     blobs: Vec<Cow<'a, [u8]>>,
     blob_of_buffer: Vec<usize>,
     reads_left: Cell<u64>,
@@ -79,9 +85,19 @@ impl<'a> Document<'a> {
         let root = parse(json)?;
         let mut blobs = Vec::new();
         let mut blob_of_buffer = Vec::new();
-        let mut loaded = HashMap::new();
+        let (mut loaded, mut files) = (HashMap::new(), Vec::new());
         for (index, buffer) in root.buffers.iter().enumerate() {
             let mut blob = blobs.len();
+            let is_stand_in = |it: &json::extensions::buffer::Buffer| {
+                MESHOPT
+                    .iter()
+                    .any(|name| it.others.get(*name).is_some_and(|it| it["fallback"] == true))
+            };
+            if buffer.extensions.as_ref().is_some_and(is_stand_in) {
+                blobs.push(Cow::Borrowed(&[][..]));
+                blob_of_buffer.push(blob);
+                continue;
+            }
             match buffer.uri.as_deref() {
                 None => blobs.push(chunk.take().ok_or(format!("buffer {index} has no data"))?),
                 Some(uri) if uri.starts_with("data:") => blobs.push(embedded(uri)?.into()),
@@ -89,7 +105,9 @@ impl<'a> Document<'a> {
                     let about =
                         |reason| format!("its buffer {}: {reason}", text::quoted(uri.as_bytes()));
                     let path = beside(folder, uri).map_err(about)?;
-                    blob = *loaded.entry(path.clone()).or_insert(blob);
+                    files.push(path.clone());
+                    blob =
+                        *loaded.entry(path.canonicalize().unwrap_or(path.clone())).or_insert(blob);
                     if blob == blobs.len() {
                         blobs.push(load(&path).map_err(about)?.into());
                     }
@@ -103,11 +121,36 @@ impl<'a> Document<'a> {
         }
         let size = (json.len() + blobs.iter().map(|blob| blob.len()).sum::<usize>()) as u64;
         let reads_left = Cell::new(READS_FLOOR + READS_PER_BYTE * size);
-        Ok(Self { root, size, blobs, blob_of_buffer, reads_left })
+        let mut document = Self { root, size, files, blobs, blob_of_buffer, reads_left };
+        compression::decode(&mut document).map(|()| document)
+    }
+
+    /// Gives a view of all of it.
+    pub(super) fn add_buffer(&mut self, bytes: Vec<u8>) -> json::buffer::View {
+        let (buffer, byte_length) =
+            (json::Index::new(self.blob_of_buffer.len() as u32), bytes.len().into());
+        self.size += bytes.len() as u64;
+        self.blob_of_buffer.push(self.blobs.len());
+        self.blobs.push(bytes.into());
+        let (byte_offset, byte_stride, name, target, extensions, extras) = Default::default();
+        json::buffer::View {
+            buffer,
+            byte_length,
+            byte_offset,
+            byte_stride,
+            name,
+            target,
+            extensions,
+            extras,
+        }
+    }
+
+    pub(super) fn buffer(&self, index: usize) -> Reading<&[u8]> {
+        Ok(&self.blobs[*item(&self.blob_of_buffer, index, "buffer")?])
     }
 
     pub(super) fn view(&self, view: &json::buffer::View) -> Reading<&[u8]> {
-        let buffer = &self.blobs[*item(&self.blob_of_buffer, view.buffer.value(), "buffer")?];
+        let buffer = self.buffer(view.buffer.value())?;
         let start = view.byte_offset.unwrap_or_default().0;
         slice(buffer, start, view.byte_length.0).ok_or_else(|| TOO_LONG.into())
     }
@@ -135,7 +178,7 @@ pub(super) fn slice(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
     bytes.get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(length).ok()?)
 }
 
-pub(super) fn unsupported(extension: &str) -> String {
+fn unsupported(extension: &str) -> String {
     let name = text::quoted(extension.as_bytes());
     format!("it needs the extension {name}, which is not supported; export without it")
 }
@@ -168,6 +211,5 @@ fn beside(folder: &Path, uri: &str) -> Reading<PathBuf> {
     if name.contains(':') || name.starts_with(['/', '\\']) {
         return Err("only relative paths are read, and nothing is fetched".into());
     }
-    let path = folder.join(&*name);
-    Ok(path.canonicalize().unwrap_or(path))
+    Ok(folder.join(&*name))
 }

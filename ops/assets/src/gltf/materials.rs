@@ -31,7 +31,7 @@ pub(super) fn read(document: &Document, folder: &Path, scene: &mut Scene) -> Rea
         }
         scene.materials.push(material);
     }
-    scene.pictures = album.pictures;
+    scene.add_pictures(album);
     Ok(())
 }
 

@@ -5,12 +5,11 @@ use gltf::json::validation::Checked;
 use serde_json::Value;
 
 use super::accessor::Accessor;
-use super::document::{Document, item, unsupported};
+use super::document::{Document, item};
 use crate::Reading;
 use crate::mesh::{Influence, Mesh, Morph, Set};
 use crate::scene::{Node, Scene};
 
-const DRACO: &str = "KHR_draco_mesh_compression";
 const UNUSED: u32 = u32::MAX;
 
 /// Adds the mesh to the scene, and gives a node that places it. Each primitive is a slot.
@@ -51,10 +50,6 @@ fn part(document: &Document, primitives: &[Primitive], slot: u32, is_whole: bool
     let (mut mesh, first) = (Mesh::default(), &primitives[0]);
     let attribute = |semantic| Some(first.attributes.get(&Checked::Valid(semantic))?.value());
     let Some(source) = attribute(Semantic::Positions) else { return Ok(mesh) };
-    let is_draco = first.extensions.as_ref().is_some_and(|it| it.others.contains_key(DRACO));
-    if is_draco && item(&document.root.accessors, source, "accessor")?.buffer_view.is_none() {
-        return Err(unsupported(DRACO));
-    }
     let pool = Accessor::<3>::new(document, source)?;
     document.spend(pool.count / 8)?;
     let (mut numbers, mut used) = (vec![UNUSED; pool.count], Vec::new());

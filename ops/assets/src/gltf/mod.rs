@@ -2,6 +2,7 @@
 
 mod accessor;
 mod clips;
+mod compression;
 mod document;
 mod materials;
 mod mesh;
@@ -16,7 +17,7 @@ use crate::scene::{Scene, Y_UP_TO_Z_UP};
 use crate::{Format, Reading, Wanted};
 
 pub(super) fn read_json(text: &[u8], wanted: Wanted) -> Reading<Scene> {
-    read(&Document::new(text, None, wanted.folder)?, wanted)
+    read(&Document::new(text, None, wanted.folder())?, wanted)
 }
 
 // `gltf::Glb` overflows on a short length, and refuses the unknown chunks that GLB allows.
@@ -37,7 +38,7 @@ pub(super) fn read_binary(bytes: &[u8], wanted: Wanted) -> Reading<Scene> {
             _ => {}
         }
     }
-    read(&Document::new(json.ok_or("it has no JSON chunk")?, binary, wanted.folder)?, wanted)
+    read(&Document::new(json.ok_or("it has no JSON chunk")?, binary, wanted.folder())?, wanted)
 }
 
 fn read(document: &Document, wanted: Wanted) -> Reading<Scene> {
@@ -47,9 +48,10 @@ fn read(document: &Document, wanted: Wanted) -> Reading<Scene> {
         scene.holder.title = "Quantized glTF".into();
         scene.holder.lacks.insert(Feature::Origins);
     }
+    scene.files = Some(document.files.clone());
     let numbers = nodes::read(document, wanted.is_whole, &mut scene)?;
     if wanted.is_whole {
-        materials::read(document, wanted.folder, &mut scene)?;
+        materials::read(document, wanted.folder(), &mut scene)?;
         scene.clips = clips::read(document, &numbers, &scene)?;
     }
     Ok(scene)

@@ -162,15 +162,17 @@ fn a_long_chain_of_nodes_needs_no_stack() {
 
 #[test]
 fn what_cannot_be_counted_is_refused() {
-    let draco = json!({"KHR_draco_mesh_compression": {}});
-    let hidden_draco = edited(|json| {
-        json["meshes"][0]["primitives"][0] =
-            json!({"attributes": {"POSITION": 3}, "extensions": draco});
-    });
-    refused(hidden_draco, Glb, "KHR_draco_mesh_compression");
-    for name in ["KHR_draco_mesh_compression", "EXT_meshopt_compression"] {
-        refused(edited(|json| json["extensionsRequired"] = json!([name])), Glb, name);
-    }
+    let draco = json!({"KHR_draco_mesh_compression": {"bufferView": 0}});
+    refused(
+        edited(|json| json["meshes"][0]["primitives"][0]["extensions"] = draco),
+        Glb,
+        "Draco data is corrupt",
+    );
+    refused(
+        edited(|json| json["extensionsRequired"] = json!(["EXT_unheard_of"])),
+        Glb,
+        "EXT_unheard_of",
+    );
     for (pointer, value, words) in [
         ("/nodes/2", json!({"children": [1]}), "cycle"),
         ("/nodes/0", json!({"children": [2]}), "two parents"),

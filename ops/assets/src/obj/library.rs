@@ -17,6 +17,7 @@ pub(super) fn read(libraries: &[String], names: &[&str], folder: &Path, scene: &
     let files = libraries.iter().flat_map(|line| line.split(' ').chain([line.as_str()]));
     let relative = files.filter(|name| !name.starts_with(['/', '\\']));
     for path in std::collections::BTreeSet::from_iter(relative.map(|name| folder.join(name))) {
+        album.tried.push(path.clone());
         let Ok(bytes) = load(&path) else { continue };
         let mut current = None;
         for (_, line) in text::lines(&text::without_mark(&bytes)) {
@@ -40,7 +41,7 @@ pub(super) fn read(libraries: &[String], names: &[&str], folder: &Path, scene: &
     let inputs = scene.materials.iter_mut().flat_map(|material| material.inputs.values_mut());
     // Readers differ on whether a picture is multiplied by the value.
     inputs.filter(|input| input.picture.is_some()).for_each(|input| input.value.clear());
-    scene.pictures = album.pictures;
+    scene.add_pictures(album);
 }
 
 fn slot(key: &[u8]) -> Option<Slot> {

@@ -167,7 +167,7 @@ impl Model {
         names.sort_by_key(|(_, slot)| **slot);
         let names = Vec::from_iter(names.into_iter().map(|(name, _)| name.as_str()));
         if wanted.is_whole {
-            library::read(&self.libraries, &names, wanted.folder, &mut scene);
+            library::read(&self.libraries, &names, wanted.folder(), &mut scene);
         }
         let materials = [None].into_iter().chain((0..scene.materials.len()).map(Some)).collect();
         let like = Node { materials, ..Node::default() };

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from dcc_skills_runtime.blender_assets import in_window
 from mathutils import Vector
 
 from . import visibility
+from .units import metres_per_unit
 
 _SURFACES = {"MESH", "CURVES", "POINTCLOUD", "VOLUME", "GPENCIL", "GREASEPENCIL"}
 # From the front right and above, so that a box shows three sides.
@@ -23,8 +25,11 @@ _MARGIN = 1.15
 _BACKGROUND = (0.05, 0.06, 0.08)
 
 
-def render(path: Path, width: int, height: int) -> str:
-    """Write a PNG file, and name what drew it."""
+def render(path: Path, width: int, height: int, view: Any = None) -> str:
+    """Write a PNG file, and name what drew it.
+
+    `view` is where to stand and what to look at, in metres. With it, textures are shown.
+    """
     source = bpy.context.scene
     with ExitStack() as undo:
         undo.callback(_remove_new_images, set(bpy.data.images))
@@ -38,13 +43,18 @@ def render(path: Path, width: int, height: int) -> str:
         scene.world.color = _BACKGROUND
         layer = scene.view_layers[0]
         layer.use = True
-        if scene.camera is None:
+        if scene.camera is None or view:
             lens = bpy.data.cameras.new("Preview")
             undo.callback(bpy.data.cameras.remove, lens)
             scene.camera = bpy.data.objects.new("Preview", lens)
             undo.callback(bpy.data.objects.remove, scene.camera)
             scene.collection.objects.link(scene.camera)
-            _frame(scene.camera, width, height)
+            if view:
+                _aim(scene.camera, *(Vector(it) / metres_per_unit() for it in view))
+                scene.display.shading.color_type = "TEXTURE"
+                scene.render.image_settings.compression = 90
+            else:
+                _frame(scene.camera, width, height)
         try:
             with in_window():
                 bpy.ops.render.render(
@@ -111,6 +121,14 @@ def _configure(scene: Any, path: Path, width: int, height: int) -> None:
     shading = scene.display.shading
     shading.light, shading.color_type = "STUDIO", "MATERIAL"
     shading.show_object_outline = True
+
+
+def _aim(camera: Any, eye: Any, target: Any) -> None:
+    camera.location = eye
+    camera.rotation_euler = (eye - target).to_track_quat("Z", "Y").to_euler()
+    lens, distance = camera.data, (eye - target).length
+    lens.sensor_fit, lens.angle_y = "VERTICAL", math.radians(30)
+    lens.clip_start, lens.clip_end = distance / 100, distance * 200
 
 
 def _frame(camera: Any, width: int, height: int) -> None:

@@ -19,6 +19,7 @@ from .tree import Item, items_of
 from .units import metres_per_unit
 
 _LIGHTS = {"SUN": "directional"}
+_CACHES = ("CLOTH", "DYNAMIC_PAINT", "FLUID", "OCEAN", "SOFT_BODY")
 _SURFACES = ("MESH", "CURVE", "FONT", "SURFACE", "META")
 
 
@@ -54,12 +55,31 @@ def describe(
             "meshes": scene.meshes,
             "materials": [scene.material(each) for each in scene.materials],
             "clips": played,
+            "files": _files(),
             "faults": [
                 dict(zip(("kind", "subject", "message"), it)) for it in scene.faults
             ],
         },
         "pictures": [_picture(image, arrays) for image in scene.images],
     }
+
+
+def _files() -> list[str] | None:
+    """Give every file that the open one names, unless some are numbered by the frame."""
+    sources = {image.source for image in bpy.data.images if image.users}
+    is_cached = any(
+        it.type in _CACHES for obj in bpy.data.objects for it in obj.modifiers
+    )
+    if (
+        "SEQUENCE" in sources
+        or is_cached
+        or any(it.is_sequence for it in bpy.data.cache_files)
+    ):
+        return None
+    tiled = (image for image in bpy.data.images if image.source == "TILED")
+    tiles = [textures.path_of(image, tile) for image in tiled for tile in image.tiles]
+    named = bpy.utils.blend_paths(absolute=True, packed=False)
+    return sorted({*tiles, *(path.replace("\\", "/") for path in named if path)})
 
 
 def _flat(matrix: Any) -> list[float]:

@@ -36,13 +36,13 @@ def materials_of(objects: Iterable[Any]) -> list[Any]:
     return list(dict.fromkeys(filter(None, found)))
 
 
-def path_of(image: Any) -> str:
-    """Give the path of an image's file, or of its first tile."""
+def path_of(image: Any, tile: Any = None) -> str:
+    """Give the path of an image's file, or of a tile's: by default the first."""
     path = bpy.path.abspath(image.filepath, library=image.library)
     if image.source == "TILED":
-        number = image.tiles[0].number
-        tile = f"u{(number - 1001) % 10 + 1}_v{(number - 1001) // 10 + 1}"
-        path = path.replace("<UDIM>", str(number)).replace("<UVTILE>", tile)
+        number = (tile or image.tiles[0]).number
+        place = f"u{(number - 1001) % 10 + 1}_v{(number - 1001) // 10 + 1}"
+        path = path.replace("<UDIM>", str(number)).replace("<UVTILE>", place)
     return str(os.path.normpath(path.replace("\\", "/")))
 
 

@@ -111,7 +111,9 @@ func _add_bones(skeleton: Skeleton3D, number: int) -> void:
 	for bone in Clips.bone_order(skeleton):
 		numbers[bone] = _nodes.size()
 		var pose := skeleton.get_bone_pose(bone)
-		var entry := {"name": skeleton.get_bone_name(bone), "role": "bone", "local": Clips.flat(pose)}
+		var entry := {
+			"name": skeleton.get_bone_name(bone), "role": "bone", "local": Clips.flat(pose)
+		}
 		_nodes.append(entry.merged({"parent": numbers[skeleton.get_bone_parent(bone)]}))
 
 

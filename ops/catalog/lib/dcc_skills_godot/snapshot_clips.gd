@@ -53,15 +53,21 @@ func _clip(animation: Animation, base: Node) -> Dictionary:
 	for track in animation.get_track_count():
 		var path := animation.track_get_path(track)
 		var node := base.get_node_or_null(NodePath(path.get_concatenated_names())) as Node3D
-		var is_keyed := animation.track_is_enabled(track) and animation.track_get_key_count(track) > 0
+		var is_keyed := (
+			animation.track_is_enabled(track) and animation.track_get_key_count(track) > 0
+		)
 		if node not in _numbers or not is_keyed:
 			continue
 		var part := str(path.get_concatenated_subnames()) if path.get_subname_count() > 0 else ""
 		var type := animation.track_get_type(track)
 		if type == Animation.TYPE_BLEND_SHAPE or part.begins_with("blend_shapes/"):
-			var morph: int = node.call("find_blend_shape_by_name", part.trim_prefix("blend_shapes/"))
+			var morph: int = node.call(
+				"find_blend_shape_by_name", part.trim_prefix("blend_shapes/")
+			)
 			if morph >= 0:
-				fades.append({"node": _numbers[node], "morph": morph, "weights": _values(animation, track)})
+				fades.append(
+					{"node": _numbers[node], "morph": morph, "weights": _values(animation, track)}
+				)
 			continue
 		var property: NodePath = _PROPERTIES.get(type, NodePath(part))
 		if str(property).get_slice(":", 0) not in _MOVES:

@@ -59,7 +59,8 @@ func _part(surface: Dictionary, mesh: ArrayMesh) -> Dictionary:
 		"positions": _span(arrays[Mesh.ARRAY_VERTEX]),
 		"corners": _span(_triangles(surface)),
 		"normals": _sets([arrays[Mesh.ARRAY_NORMAL]]),
-		"uvs": _sets([arrays[Mesh.ARRAY_TEX_UV], arrays[Mesh.ARRAY_TEX_UV2]] + _further_uvs(arrays)),
+		"uvs":
+		_sets([arrays[Mesh.ARRAY_TEX_UV], arrays[Mesh.ARRAY_TEX_UV2]] + _further_uvs(arrays)),
 		"colors": _sets([arrays[Mesh.ARRAY_COLOR]]),
 	}
 	if arrays[Mesh.ARRAY_BONES] != null and arrays[Mesh.ARRAY_WEIGHTS] != null:

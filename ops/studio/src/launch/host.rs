@@ -31,11 +31,11 @@ pub(crate) fn new_session_id(host: &Host) -> String {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
+pub enum Mode<'a> {
     Headless,
     Gui,
-    /// Headless and silent, with none of the user's settings.
-    Private,
+    /// Headless and silent, with none of the user's settings, and with these variables.
+    Private(&'a [(&'static str, String)]),
 }
 
 pub struct HostProcess {
@@ -71,7 +71,6 @@ impl HostProcess {
         }
         signals::catch(Keys::StopUs)?;
         let id = new_session_id(host);
-        let is_private = mode == Mode::Private;
         let own_folder = launcher.opens_bridge.then(tempfile::tempdir).transpose()?;
         let bridge = match &own_folder {
             Some(folder) => bundle.write(folder.path()).map(|()| folder.path().into())?,
@@ -83,7 +82,8 @@ impl HostProcess {
 
         let (reader, writer) = std::io::pipe()?;
         let mut command = Command::new(&program);
-        if is_private {
+        if let Mode::Private(variables) = mode {
+            command.envs(variables.iter().cloned());
             command.args(launcher.factory.iter().map(filled));
             if let Some((variable, name)) = launcher.settings_variable {
                 // It is kept, since a host's first start is slow.

@@ -29,6 +29,9 @@ pub struct PrivateHost {
     sessions: tempfile::TempDir,
     client: Arc<Sessions>,
     standard: Registry,
+    variables: Vec<(&'static str, String)>,
+    timeout: Option<Duration>,
+    version: String,
 }
 
 /// Calls into one private host, with relative paths under one folder.
@@ -54,7 +57,34 @@ impl PrivateHost {
             standard: open(provider::of(host).registry(None, &client)?),
             sessions,
             client,
+            variables: Vec::new(),
+            timeout: None,
+            version: String::new(),
         })
+    }
+
+    /// With these in its environment, and this limit on each call in place of the operation's.
+    pub fn with(self, variables: &[(&'static str, String)], timeout: Option<Duration>) -> Self {
+        Self { variables: variables.into(), timeout, ..self }
+    }
+
+    pub fn version(&mut self) -> Result<String> {
+        if self.version.is_empty() {
+            self.start()?;
+        }
+        Ok(self.version.clone())
+    }
+
+    fn start(&mut self) -> Result<()> {
+        self.process.take_if(|_| self.loaded != self.wanted);
+        if self.host.is_application() && self.process.is_none() {
+            self.loaded = self.wanted.clone();
+            let (mode, sessions) = (Mode::Private(&self.variables), self.sessions.path());
+            let (process, session) =
+                HostProcess::start(&self.host, &self.loaded, mode, sessions, None)?;
+            (self.process, self.version) = (Some(process), session.version);
+        }
+        Ok(())
     }
 
     /// What the next run can call.
@@ -75,29 +105,28 @@ impl PrivateHost {
         folder: &Path,
         work: impl FnOnce(&Calls) -> Result<T, Error> + Send,
     ) -> Result<Result<T, Error>> {
-        self.process.take_if(|_| self.loaded != self.wanted);
-        if self.host.is_application() && self.process.is_none() {
-            self.loaded = self.wanted.clone();
-            self.process = Some(
-                HostProcess::start(
-                    &self.host,
-                    &self.loaded,
-                    Mode::Private,
-                    self.sessions.path(),
-                    None,
-                )?
-                .0,
-            );
-        }
+        self.run_from(true, own, folder, work)
+    }
+
+    /// Work that begins by opening a scene needs no empty one.
+    pub fn run_from<T: Send>(
+        &mut self,
+        is_emptied: bool,
+        own: &Registry,
+        folder: &Path,
+        work: impl FnOnce(&Calls) -> Result<T, Error> + Send,
+    ) -> Result<Result<T, Error>> {
+        self.start()?;
+        let call = Call::new().relative_to(folder).approved();
         let (standard, process) = (&self.standard, &mut self.process);
         let calls = Calls {
             registries: [own, standard],
-            call: Call::new().relative_to(folder).approved(),
+            call: self.timeout.into_iter().fold(call, Call::timeout),
             has_changed: false.into(),
         };
         let outcome = std::thread::scope(|scope| {
             let working = scope.spawn(|| {
-                if standard.has(RESET) {
+                if is_emptied && standard.has(RESET) {
                     standard.call(RESET, json!({"discard_unsaved": true}), &calls.call)?;
                 }
                 work(&calls)

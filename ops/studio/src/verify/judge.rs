@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use dcc_manifest::model::round_trip::{Compare, RoundTrip};
-use dcc_ops::{Error, Kind, SceneStats};
-use serde::Serialize;
+use dcc_manifest::model::round_trip::Compare;
+use dcc_ops::{Difference, Error, Kind, SceneStats};
+use serde::{Deserialize, Serialize};
 
-use super::stages::{self, Allowance, Stage, Staged};
-use super::trip::Ends;
+use super::Case;
+use super::runner::Ends;
+use super::stages::{self, Stage, Staged};
 
 /// How far two lengths may be from each other and still be the same.
 const SAME_LENGTH: f64 = 0.02;
@@ -32,9 +33,12 @@ const BY_DESIGN: [(&[&str], &[&str], bool, &str); 5] = [
     (&["usd"], &[], true, "USD adds objects of its own."),
 ];
 
-#[derive(Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Judged {
     pub id: String,
+    /// The asset, if its round trip is for many.
+    pub asset: Option<String>,
+    pub cached: bool,
     pub passed: bool,
     /// It passed, and inventories showed at each stage that nothing else changed.
     pub whole: bool,
@@ -45,30 +49,43 @@ pub struct Judged {
     pub produced: Option<SceneStats>,
     pub observed: Option<SceneStats>,
     /// The fields that do not match.
-    pub differs: Vec<&'static str>,
+    pub differs: Vec<String>,
     /// What the export left out, and what the format drops by design if that explains a mismatch.
     pub notes: Vec<String>,
     /// What the three fields cannot see.
     pub warnings: Vec<String>,
+    #[serde(skip_deserializing)]
     pub error: Option<Error>,
     #[serde(skip)]
     pub pictures: [Option<String>; 2],
 }
 
 impl Judged {
-    pub(super) fn of(trip: &RoundTrip, ends: Ends, allowed: &[Allowance], is_strict: bool) -> Self {
-        let Ends { produced, file, observed } = ends;
+    /// For `diff`, which has no stages and no counts.
+    pub fn of_diff(id: String, differences: Vec<Difference>) -> Self {
+        let differences =
+            stages::staged(differences.into_iter().map(|it| (Stage::Export, it)).collect(), &[]);
+        let passed = !differences.iter().any(Staged::is_fault);
+        Self { id, passed, whole: passed, differences, ..Self::default() }
+    }
+
+    /// `end` is 0 for before, and 1 for after.
+    pub fn add_picture(&mut self, end: usize, picture: Result<String, String>) {
+        match picture {
+            Ok(picture) => self.pictures[end] = Some(picture),
+            Err(reason) => self
+                .notes
+                .push(format!("There is no picture from {}: {reason}.", ["before", "after"][end])),
+        }
+    }
+
+    pub(super) fn of(case: &Case, ends: Ends) -> Self {
+        let Ends { produced, observed, differences, compared, .. } = ends;
+        let (trip, differences) = (&case.trip, stages::staged(differences, &case.allowances));
         let (observed, error) = (observed.clone().ok(), observed.err());
-        let [source, imported] = [&produced, &observed].map(|end| end.as_ref()?.asset.as_deref());
-        let differences = stages::compare([source, file.as_deref(), imported], allowed);
-        let stages = [
-            (Stage::Export, trip.producer.is_some(), source),
-            (Stage::Import, trip.verifier.is_application() || file.is_none(), imported),
-        ];
+        let stages = trip.producer.iter().map(|_| Stage::Export).chain([Stage::Import]);
         let counts_only =
-            stages.into_iter().filter(|(_, is_there, end)| *is_there && end.is_none());
-        let counts_only =
-            Vec::from_iter(counts_only.filter(|_| error.is_none()).map(|(stage, ..)| stage));
+            Vec::from_iter(stages.filter(|it| error.is_none() && !compared.contains(it)));
         let (mut differs, mut notes, mut warnings): (Vec<_>, Vec<_>, Vec<_>) = Default::default();
         let mut is_explained = false;
         if let Some((produced, observed)) = produced.as_ref().zip(observed.as_ref()) {
@@ -84,8 +101,9 @@ impl Judged {
                 )
             });
             notes = explanations.into_iter().map(String::from).chain(left_out).collect();
+            notes.extend(produced.dropped.iter().map(|it| format!("The export dropped {it}.")));
             // Inventories say the same things, and say where.
-            if !counts_only.is_empty() || !observed.counts_asset {
+            if !counts_only.is_empty() || observed.is_own {
                 warnings = unseen(&produced.stats, &observed.stats, trip.tolerance);
             } else if !differs.is_empty() {
                 let is_counted = |kind| {
@@ -109,15 +127,17 @@ impl Judged {
         warnings.extend(absent.map(|name| format!("Linked data is missing: {name}.")));
         let passed = error.is_none()
             && (differs.is_empty() || is_explained)
-            && (warnings.is_empty() || !is_strict)
+            && (warnings.is_empty() || !trip.is_strict)
             && !differences.iter().any(Staged::is_fault);
         Self {
-            id: trip.id(),
+            id: case.id(),
+            asset: case.label.clone(),
+            cached: false,
             passed,
             whole: passed && counts_only.is_empty() && !differences.iter().any(|it| it.allowed),
             counts_only,
             differences,
-            pictures: [&produced, &observed].map(|end| end.as_ref()?.picture.clone()),
+            pictures: [None, None],
             produced: produced.map(|end| end.stats),
             observed: observed.map(|end| end.stats),
             differs,
@@ -133,7 +153,7 @@ fn differing(
     observed: &SceneStats,
     tolerance: f64,
     compare: Compare,
-) -> Vec<&'static str> {
+) -> Vec<String> {
     let vertices = |stats: &SceneStats| SceneStats::new(0, stats.vertex_count, false);
     let fields = [
         (
@@ -147,7 +167,7 @@ fn differing(
         ),
         ("has_mesh", produced.has_mesh != observed.has_mesh),
     ];
-    fields.into_iter().filter(|(_, differs)| *differs).map(|(field, _)| field).collect()
+    fields.into_iter().filter(|(_, differs)| *differs).map(|(field, _)| field.into()).collect()
 }
 
 fn by_design(

@@ -1,14 +1,17 @@
 //! Compares the source with the file, and the file with what was imported.
 
+use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail};
 use dcc_contract::hint::suggest;
 use dcc_ops::{Asset, Difference, Kind};
 use glob::Pattern;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+use super::Case;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Stage {
     Source,
@@ -16,7 +19,7 @@ pub enum Stage {
     Import,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Staged {
     #[serde(flatten)]
     pub difference: Difference,
@@ -68,26 +71,32 @@ impl Allowance {
     }
 }
 
-/// The three forms of an asset, as far as they could be had.
-pub(super) fn compare(
-    [source, file, imported]: [Option<&Asset>; 3],
-    allowed: &[Allowance],
+pub(super) fn check_budgets(budgets: &BTreeMap<String, f64>) -> Result<()> {
+    match budgets.keys().find(|name| !Asset::BUDGETS.contains(&name.as_str())) {
+        Some(name) => bail!("there is no budget `{name}`: {}", suggest(name, Asset::BUDGETS)),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn of_source(asset: &Asset, case: &Case, is_compared: bool) -> Vec<(Stage, Difference)> {
+    let over = case.trip.budgets.iter().flat_map(|(name, limit)| asset.over_budget(name, *limit));
+    let faults = if is_compared { asset.faults() } else { Vec::new() };
+    faults.into_iter().chain(over).map(|it| (Stage::Source, it)).collect()
+}
+
+pub(super) fn between(stage: Stage, before: &Asset, after: &Asset) -> Vec<(Stage, Difference)> {
+    before.diff(after, &format!(" on {}", stage.name())).into_iter().map(|it| (stage, it)).collect()
+}
+
+/// Those that fail the case come first.
+pub(super) fn staged(
+    differences: Vec<(Stage, Difference)>,
+    allowances: &[Allowance],
 ) -> Vec<Staged> {
-    let between = |before: Option<&Asset>, after: Option<&Asset>, when| {
-        before.zip(after).map(|(before, after)| before.diff(after, when)).unwrap_or_default()
-    };
-    let stages = [
-        (Stage::Source, source.or(file).map(Asset::faults).unwrap_or_default()),
-        (Stage::Export, between(source, file, " on export")),
-        (Stage::Import, between(file, imported, " on import")),
-    ];
-    let staged = stages.into_iter().flat_map(|(stage, differences)| {
-        differences.into_iter().map(move |difference| {
-            let allowed = !difference.expected && allowed.iter().any(|it| it.covers(&difference));
-            Staged { difference, stage, allowed }
-        })
-    });
-    let mut all = Vec::from_iter(staged);
+    let mut all = Vec::from_iter(differences.into_iter().map(|(stage, difference)| {
+        let allowed = !difference.expected && allowances.iter().any(|it| it.covers(&difference));
+        Staged { difference, stage, allowed }
+    }));
     all.sort_by_key(|it| !it.is_fault());
     all
 }

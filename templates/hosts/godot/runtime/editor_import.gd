@@ -7,6 +7,7 @@ extends RefCounted
 ## gets only models, pictures and buffers, and no name in a model can lead out of it.
 
 const Assets := preload("assets.gd")
+const HostProject := preload("host_project.gd")
 
 const _PICTURES: Array[String] = [
 	"bmp", "dds", "exr", "hdr", "jpeg", "jpg", "ktx", "png", "svg", "tga", "webp"
@@ -15,10 +16,14 @@ const _PICTURES: Array[String] = [
 const _HOMES: Array[String] = [
 	"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "APPDATA", "LOCALAPPDATA"
 ]
+const _DRAWING: PackedStringArray = [
+	"--rendering-driver", "opengl3", "--audio-driver", "Dummy", "--resolution", "64x64"
+]
 const _SECONDS_EACH := 300
 
 var _is_cancelled: Callable
 var _folder: String
+var _game: HostProject
 
 
 func _init(is_cancelled: Callable) -> void:
@@ -27,24 +32,31 @@ func _init(is_cancelled: Callable) -> void:
 
 ## Each job has a `path` and a `format`. Gives each one's `stats`, or its `error`. The static
 ## `write(root, job)` of the script at `writer` gets each scene, and gives what went wrong.
-func run(jobs: Array[Dictionary], writer := "") -> Array[Dictionary]:
+func run(jobs: Array[Dictionary], writer := "", draws := false) -> Array[Dictionary]:
 	var scratch := DirAccess.create_temp("dcc-skills-import")
 	_folder = scratch.get_current_dir()
+	_game = HostProject.new(_folder.path_join("project"))
 	var results: Array[Dictionary] = []
 	var staged := []
 	for job in jobs:
 		var own := job.merged({"number": results.size()})
 		var problem := _stage(own)
-		results.append({"error": "Godot's editor gave no result" if problem.is_empty() else problem})
+		results.append(
+			{"error": "Godot's editor gave no result" if problem.is_empty() else problem}
+		)
 		if problem.is_empty():
 			staged.append(own)
 	if staged.is_empty():
 		return results
-	_store("project/project.godot", "config_version=5\n")
 	_store("jobs.json", JSON.stringify({"jobs": staged, "writer": writer}))
 	var reader := (get_script() as Script).resource_path.get_base_dir().path_join("imported.gd")
-	if _start(["--import"], staged.size()):
-		_start(["--script", ProjectSettings.globalize_path(reader)], staged.size())
+	if _start(["--headless", "--import"], staged.size()):
+		_game.drop_autoloads()
+		var how := _DRAWING if draws else PackedStringArray(["--headless"])
+		_start(
+			how + PackedStringArray(["--script", ProjectSettings.globalize_path(reader)]),
+			staged.size()
+		)
 	for job: Dictionary in staged:
 		var path := _folder.path_join("%d.result" % job.number)
 		if FileAccess.file_exists(path):
@@ -66,7 +78,7 @@ func _stage(job: Dictionary) -> String:
 		depth = maxi(depth, name.replace("\\", "/").split("/").count(".."))
 	if depth > Assets.MOST_CLIMBS:
 		return "it names a file more than %d folders up" % Assets.MOST_CLIMBS
-	var folder := "project/%d/%s" % [job.number, "_/".repeat(depth)]
+	var folder := "project/dcc_skills_imports/%d/%s" % [job.number, "_/".repeat(depth)]
 	for name: String in assets.side_files:
 		var source: String = assets.side_files[name]
 		var kind := name.get_extension().to_lower()
@@ -74,9 +86,14 @@ func _stage(job: Dictionary) -> String:
 			_copy(source, folder.path_join(name))
 		elif name in assets.buffers:
 			return "its buffer %s must end in .bin, or the editor could take it for code" % name
-	var model := folder.path_join("%s.%s" % [path.get_file().get_basename().lstrip("."), job.format])
+	var model := folder.path_join(
+		"%s.%s" % [path.get_file().get_basename().lstrip("."), job.format]
+	)
 	job.resource = "res://" + model.trim_prefix("project/").simplify_path()
-	return "" if _copy(path, model) else "it cannot be copied to " + _folder
+	if not _copy(path, model):
+		return "it cannot be copied to " + _folder
+	_game.add_settings(_folder.path_join(model))
+	return ""
 
 
 func _copy(source: String, target: String) -> bool:
@@ -95,7 +112,7 @@ func _start(arguments: PackedStringArray, count: int) -> bool:
 	for variable in _HOMES:
 		kept[variable] = OS.get_environment(variable)
 		OS.set_environment(variable, _folder.path_join("home"))
-	var first: PackedStringArray = ["--headless", "--quiet", "--path", _folder.path_join("project")]
+	var first: PackedStringArray = ["--quiet", "--path", _folder.path_join("project")]
 	var child := OS.create_process(OS.get_executable_path(), first + arguments)
 	for variable in kept:
 		if kept[variable].is_empty():

@@ -10,8 +10,10 @@ func _initialize() -> void:
 		FileAccess.get_file_as_string(folder.path_join("jobs.json"))
 	)
 	for job: Dictionary in work.jobs:
-		var result := _read(job, str(work.writer))
-		FileAccess.open(folder.path_join("%d.result" % job.number), FileAccess.WRITE).store_var(result)
+		var result := await _read(job, str(work.writer))
+		FileAccess.open(folder.path_join("%d.result" % job.number), FileAccess.WRITE).store_var(
+			result
+		)
 	quit()
 
 
@@ -23,6 +25,6 @@ static func _read(job: Dictionary, writer: String) -> Dictionary:
 	var tally := Tally.new(Tally.top_level(scene))
 	var problem := tally.problem
 	if problem.is_empty() and not writer.is_empty():
-		problem = load(writer).call("write", scene, job)
+		problem = await load(writer).call("write", scene, job)
 	scene.free()
 	return {"stats": tally.stats()} if problem.is_empty() else {"error": problem}

@@ -10,7 +10,14 @@ const Staging := preload("../../../lib/dcc_skills_godot/staging.gd")
 const Tally := preload("../../../lib/dcc_skills_runtime/tally.gd")
 
 
-func export_file(file_path: String, objects: Variant, overwrite: bool, animation: String, _apply_modifiers: bool, textures: Variant) -> Dictionary:
+func export_file(
+	file_path: String,
+	objects: Variant,
+	overwrite: bool,
+	animation: String,
+	_apply_modifiers: bool,
+	textures: Variant
+) -> Dictionary:
 	var file_format := file_path.get_extension().to_lower()
 	if file_format not in ["glb", "gltf"]:
 		return fail("Godot writes only .glb and .gltf, and not " + file_path, "unsupported")

@@ -14,7 +14,8 @@ func of_scene(file_path: String, overwrite: bool) -> Dictionary:
 	if not problem.is_empty():
 		return fail(problem)
 	var staging := Staging.new()
-	var write := func(path: String) -> String: return Snapshot.write(scene_root(), {"snapshot": path})
+	var write := func(path: String) -> String:
+		return Snapshot.write(scene_root(), {"snapshot": path})
 	if not staging.write(file_path, write, Callable(), overwrite):
 		return fail(staging.problem)
 	return {"file_path": file_path}
@@ -34,7 +35,9 @@ func of_imports(files: Array, folder: String) -> Dictionary:
 	for index in jobs.size():
 		if "error" in imports[index]:
 			var job := jobs[index]
-			imports[index].error = "cannot import %s as %s: %s" % [job.path, job.format, imports[index].error]
+			imports[index].error = (
+				"cannot import %s as %s: %s" % [job.path, job.format, imports[index].error]
+			)
 		else:
 			imports[index].snapshot = jobs[index].snapshot
 	return {"imports": imports}

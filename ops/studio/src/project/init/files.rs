@@ -19,6 +19,7 @@ pub struct Repository<'a> {
     pub hosts: Vec<&'a Host>,
     pub source: Option<Source>,
     pub rust: bool,
+    pub gate: Option<&'a str>,
 }
 
 pub fn new_config(root: &Path) -> Config {
@@ -108,7 +109,7 @@ impl Repository<'_> {
             "skills_in_yaml": yaml_scalar(&folders.skills),
             "outside_package": (!holds_skills).then(|| json!(folders.skills).to_string()),
             "marked": marked_as_generated(self.config),
-            "trips": Vec::from_iter(hosts.iter().filter_map(|host| trips::into(host, hosts))),
+            "trips": Vec::from_iter(hosts.iter().filter_map(|host| trips::into(host, hosts)).chain(self.gate.map(|folder| trips::gate(folder, hosts)))),
             "limits": Vec::from_iter(hosts.iter().filter_map(|host| trips::limit(host))),
             "public": Vec::from_iter(trips::public().map(|(host, _)| json!(host.id).to_string())).join(", "),
             "public_titles": Vec::from_iter(trips::public().map(|(host, _)| &*host.title)).join(" and "),

@@ -25,6 +25,8 @@ pub struct Wanted<'a> {
     pub folder: &'a Path,
     pub hosts: &'a [String],
     pub has_crate: bool,
+    /// The folder of assets that CI checks.
+    pub gate: Option<&'a str>,
     /// Where the repository gets dcc-skills.
     pub source: Option<&'a str>,
 }
@@ -52,8 +54,14 @@ pub fn init(wanted: &Wanted) -> Result<Result<Scaffold, Diagnostics>> {
     let config = config.unwrap_or_else(|| files::new_config(&root));
     let source = wanted.source.map(|given| Source::parse(given, &root)).transpose()?;
     let hosts = applications(wanted.hosts, &config)?;
-    let repository =
-        Repository { root: &root, config: &config, hosts, source, rust: wanted.has_crate };
+    let repository = Repository {
+        root: &root,
+        config: &config,
+        hosts,
+        source,
+        rust: wanted.has_crate,
+        gate: wanted.gate,
+    };
 
     let files = repository.files()?.into_iter();
     let (kept, created): (Vec<_>, Vec<_>) =

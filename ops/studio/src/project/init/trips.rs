@@ -41,6 +41,21 @@ pub fn into(host: &Host, all: &[&Host]) -> Option<Value> {
     }))
 }
 
+/// The round trip of a folder: from the first host that exports, into the last that imports that.
+pub fn gate(folder: &str, all: &[&Host]) -> Value {
+    let usable = || all.iter().copied().filter(|host| is_headless(host));
+    let default = usable().find(|host| host.is_default);
+    let producer =
+        default.or_else(|| usable().find(|host| can_export(host))).unwrap_or(Host::default_one());
+    let reads =
+        |host: &&Host| format(host).filter(|it| producer.formats.contains(it) && *host != producer);
+    let (verifier, format) = usable()
+        .rev()
+        .find_map(|host| Some((&*host.id, reads(&host)?)))
+        .unwrap_or((FILES, producer.formats[0]));
+    json!({"name": "gate", "producer": producer.id, "verifiers": verifier, "format": format, "asset": yaml_scalar(folder)})
+}
+
 /// Why a public runner cannot run the host's round trip.
 pub fn limit(host: &Host) -> Option<String> {
     let title = &host.title;
