@@ -11,6 +11,7 @@ mod corpus;
 mod crates;
 mod creator;
 mod distribution;
+mod gate;
 mod init;
 mod inspect;
 mod install;

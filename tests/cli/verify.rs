@@ -22,9 +22,9 @@ fn a_round_trip_that_cannot_be_made_is_refused_before_any_host_starts() {
     project.cli("verify").exits(2).says("no `round_trips`");
     project.cli("verify --verifier files").exits(2).says("nothing to verify");
     project
-        .cli("verify --producer blender --verifier files --format usd")
+        .cli("verify --producer blender --verifier files --format abc")
         .exits(2)
-        .says("Files does not handle `usd`");
+        .says("Files does not handle `abc`");
     project.cli("verify --producer blender --verifier maya").exits(2).says("set DCC_SKILLS_MAYA");
     project.cli("verify --producer maya --verifier files --format obj").exits(2).says("only `fbx`");
     project.cli("verify --producer photoshop --verifier files").exits(2).says("without a window");
@@ -95,8 +95,7 @@ fn the_sphere_arrives_whole_by_fbx_and_glb() {
         seen.collect::<Value>(),
         cells.into_iter().map(|cell| (format!("sphere/blender-{cell}"), 482)).collect::<Value>()
     );
-    // Four from the producer, and two from the one verifier that can render.
-    assert_eq!(project.read("page.html").matches("data:image/png;base64,iVBOR").count(), 6);
+    assert_eq!(project.read("page.html").matches("data:image/png;base64,iVBOR").count(), 8);
 }
 
 #[test]

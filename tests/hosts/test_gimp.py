@@ -176,4 +176,5 @@ def test_a_read_changes_nothing(gimp, layered, look, read, is_changed, tmp_path)
 
 def test_the_catalogs_examples_hold(tmp_path):
     names = "info", "create", "open", "list_layers", "add_layer", "export", "stats"
-    assert support.Client("gimp", tmp_path).examples() == {f"image.{n}" for n in names}
+    keys = {f"image.{n}" for n in names} | {"snapshot.of_scene", "snapshot.of_imports"}
+    assert support.Client("gimp", tmp_path).examples() == keys

@@ -39,6 +39,7 @@ pub enum Feature {
     Embedding,
     Skins,
     Influences,
+    BoneChildren,
     Morphs,
     MorphWeights,
     Clips,
@@ -68,6 +69,7 @@ impl Feature {
             Embedding => "embedded pictures",
             Metalness => "metallic or roughness from an FBX file's Phong material",
             Skins => "bones or skins",
+            BoneChildren => "objects under bones",
             Influences => "bones for each vertex",
             Morphs => "morph targets",
             MorphWeights => "stored weights of morph targets",
@@ -101,7 +103,7 @@ impl Holder {
                 [&STILL[..], &[Objects, Materials, Normals, UvSets, ColorSets]].concat(),
                 &[],
             ),
-            Format::Usd => ("USD", vec![UvOrder, NamedClips], &[]),
+            Format::Usd => ("USD", vec![UvOrder, NamedClips, BoneChildren], &[]),
             Format::Psd => ("PSD", vec![], &[]),
         };
         let (lacks, most) = (lacks.into_iter().collect(), most.iter().copied().collect());

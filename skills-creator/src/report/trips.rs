@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use dcc_lint::check::formats::{github_property, github_text};
 use dcc_studio::disk::Writer;
 use dcc_studio::verify::output::{causes, counts, page, remarks, rows, summary, verdict};
 use dcc_studio::verify::{Event, Judged};
@@ -100,16 +101,20 @@ pub fn print(results: &[Judged], as_json: bool) {
 }
 
 pub fn annotate(results: &[Judged]) {
-    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     for result in results.iter().filter(|it| !it.passed) {
-        let file =
-            result.asset.as_ref().map(|it| format!("file={},", property(it))).unwrap_or_default();
-        let title =
-            property(&format!("{}: {}", result.id, Vec::from_iter(causes(result)).join(", ")));
+        let file = result
+            .asset
+            .as_ref()
+            .map(|it| format!("file={},", github_property(it)))
+            .unwrap_or_default();
+        let title = github_property(&format!(
+            "{}: {}",
+            result.id,
+            Vec::from_iter(causes(result)).join(", ")
+        ));
         let counts = result.differs.iter().map(|field| format!("{field} differs"));
         let lines = Vec::from_iter(remarks(result).into_iter().take(10).chain(counts));
-        anstream::eprintln!("::error {file}title={title}::{}", data(&lines.join("\n")));
+        anstream::eprintln!("::error {file}title={title}::{}", github_text(&lines.join("\n")));
     }
 }
 

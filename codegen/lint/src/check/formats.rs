@@ -13,14 +13,21 @@ fn full_text(finding: &Finding) -> String {
 
 /// A workflow command, which GitHub Actions shows at its line.
 pub fn github(finding: &Finding) -> String {
-    let escape = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-    let file = escape(finding.file()).replace(':', "%3A").replace(',', "%2C");
+    let file = github_property(finding.file());
     let diagnostic = &finding.diagnostic;
     let place =
         diagnostic.span().map(|at| format!(",line={},col={}", at.start.line, at.start.column + 1));
     let (level, rule, place) =
         (diagnostic.severity.name(), diagnostic.rule, place.unwrap_or_default());
-    format!("::{level} file={file}{place},title={rule}::{}", escape(&full_text(finding)))
+    format!("::{level} file={file}{place},title={rule}::{}", github_text(&full_text(finding)))
+}
+
+pub fn github_text(text: &str) -> String {
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+}
+
+pub fn github_property(text: &str) -> String {
+    github_text(text).replace(':', "%3A").replace(',', "%2C")
 }
 
 pub fn sarif(findings: &[Finding]) -> Value {

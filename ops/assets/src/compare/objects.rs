@@ -222,7 +222,10 @@ fn parent(
     let finding =
         Finding::new(kind, &before.node(a).name, format!("{} changed parent", before.name(a)))
             .detail(format!("from {} to {}", name(before, old), name(after, new)));
-    Some(finding.needs(Feature::Hierarchy, holders(sides)))
+    let is_held = kind == Kind::Hierarchy
+        && (old.is_some_and(|it| before.is_bone(it)) || new.is_some_and(|it| after.is_bone(it)));
+    let needs = [Feature::Hierarchy].into_iter().chain(is_held.then_some(Feature::BoneChildren));
+    Some(needs.fold(finding, |it, feature| it.needs(feature, holders(sides))))
 }
 
 /// The first layer that has changed places with the one above it.

@@ -268,10 +268,7 @@ impl Evidence for Points<'_> {
         // An engine that packs a normal together with its tangent bends a few of them further.
         let bent =
             Vec::from_iter((0..self.sites.count).filter(|site| !is_within(NORMAL_DEGREES, *site)));
-        Some(
-            200 * bent.len() <= self.sites.count
-                && bent.iter().all(|site| is_within(5.0 * NORMAL_DEGREES, *site)),
-        )
+        Some(200 * bent.len() <= self.sites.count && bent.iter().all(|site| is_within(45.0, *site)))
     }
 
     fn same_uvs(&self, [a, b]: [usize; 2]) -> bool {

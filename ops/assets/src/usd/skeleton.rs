@@ -33,6 +33,12 @@ impl Skeleton {
             binds: at.matrices("bindTransforms"),
             animation,
         };
+        // Blend shapes need a skeleton, so Blender makes this one for a mesh that has none.
+        let role = if paths == ["joint1"] && skeleton.binds == [DAffine3::IDENTITY] {
+            Role::Helper
+        } else {
+            Role::Bone
+        };
         for (number, (path, local)) in paths.iter().zip(skeleton.pose(at.time)).enumerate() {
             let above =
                 path.rmatch_indices('/').find_map(|(end, _)| skeleton.numbers.get(&path[..end]));
@@ -41,7 +47,7 @@ impl Skeleton {
             nodes.push(Node {
                 parent,
                 local,
-                role: Role::Bone,
+                role: role.clone(),
                 ..Node::named(path.rsplit('/').next().unwrap_or(path))
             });
         }

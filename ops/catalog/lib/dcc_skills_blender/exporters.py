@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import nullcontext
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +63,7 @@ class Exporter:
         wanted = _options(file_format, self.textures, is_animated)
         self._options = {key: value for key, value in wanted.items() if key in known}
         has_unit = file_format in ("fbx", *GLTF) or "global_scale" in self._options
+        has_unit |= file_format == "usd" and find_spec("pxr") is not None
         if metres_per_unit() != 1 and not has_unit:
             raise OperationError(
                 f"this scene's unit is {metres_per_unit()} m, which Blender's {file_format} "
@@ -91,6 +93,16 @@ class Exporter:
             if metres_per_unit() != 1:
                 file.scale(metres_per_unit())
             file.save()
+        elif self._format == "usd" and metres_per_unit() != 1:
+            _state_unit(path)
+
+
+def _state_unit(path: Path) -> None:
+    from pxr import Sdf  # type: ignore[import-not-found, unused-ignore]
+
+    layer = Sdf.Layer.FindOrOpen(str(path))
+    layer.pseudoRoot.SetInfo("metersPerUnit", metres_per_unit())
+    layer.Save()
 
 
 def _options(

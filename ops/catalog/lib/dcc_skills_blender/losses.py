@@ -92,8 +92,8 @@ def _of_material(material: Any, file_format: str, way: str | None) -> Iterator[s
         title = slot.replace("_color", " colour")
         if each.is_procedural:
             yield f"the procedural {title} {owner}: bake it to an image"
-        elif is_simple and each.image and slot == "occlusion":
-            yield f"the occlusion texture {owner}: {name} has no such slot"
+        elif each.image and slot == "occlusion" and file_format not in ("glb", "gltf"):
+            yield f"the occlusion texture {owner}: Blender writes it only to glTF"
         elif is_simple and each.channel is not None and slot != "alpha":
             yield f"the {title} texture {owner}: {name} cannot name one channel of a picture"
     for image in shading.images_of(material):

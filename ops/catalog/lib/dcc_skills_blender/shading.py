@@ -39,7 +39,7 @@ class Input:
 
 def shader_of(material: Any) -> tuple[Any, Any, set[str]]:
     """Give the main shader node or None, the groups that lead to it, and all node types."""
-    surface = _has_nodes(material) and _surface(material)
+    surface = has_nodes(material) and _surface(material)
     found = [(out.node, path) for out, path, _ in _upstream(surface)] if surface else []
     ranked = [it for it in found if it[0].type == "BSDF_PRINCIPLED"]
     ranked += [it for it in found if it[0].type == "BSDF_DIFFUSE" or is_broken(it[0])]
@@ -61,7 +61,7 @@ def is_broken(node: Any) -> bool:
 
 def inputs_of(material: Any) -> dict[str, Input]:
     """Give each slot of which something is known."""
-    if not _has_nodes(material):
+    if not has_nodes(material):
         return {
             "base_color": Input(list(material.diffuse_color[:3])),
             "metallic": Input([material.metallic]),
@@ -114,7 +114,7 @@ def _by_name(node: Any, path: Any) -> dict[str, Input]:
 
 def uv_attributes(material: Any) -> set[str]:
     """Give the names of the attributes by which the material places its pictures."""
-    surface = _has_nodes(material) and _surface(material)
+    surface = has_nodes(material) and _surface(material)
     found = _upstream(surface) if surface else ()
     vectors = [
         (out.node.inputs[0], path)
@@ -127,14 +127,15 @@ def uv_attributes(material: Any) -> set[str]:
 
 def images_of(material: Any) -> list[Any]:
     """Give every image that the surface depends on, in a slot or not."""
-    surface = _has_nodes(material) and _surface(material)
+    surface = has_nodes(material) and _surface(material)
     nodes = [out.node for out, _, _ in _upstream(surface)] if surface else []
     slotted = [each.image for each in inputs_of(material).values()]
     found = [node.image for node in nodes if node.type == "TEX_IMAGE"] + slotted
     return list(dict.fromkeys(filter(None, found)))
 
 
-def _has_nodes(material: Any) -> bool:
+def has_nodes(material: Any) -> bool:
+    """Say whether nodes decide its look."""
     return bool(material.node_tree and material.use_nodes)
 
 

@@ -224,9 +224,11 @@ class _Scene:
     def material(self, material: Any) -> dict[str, Any]:
         for image in shading.images_of(material):
             self.images.setdefault(image, len(self.images))
+        # Each exporter takes an animated value at a frame of its own.
+        is_keyed = material.node_tree and material.node_tree.animation_data
         inputs = {
             slot: {
-                "value": it.value,
+                "value": [] if is_keyed else it.value,
                 "picture": self.images.get(it.image),
                 "channel": it.channel,
             }

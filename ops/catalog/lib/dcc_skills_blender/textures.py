@@ -84,20 +84,22 @@ def _as_png(image: Any) -> bytes:
 
 
 def expose(
-    objects: Iterable[Any], is_gltf: bool, needs_files: bool, undo: ExitStack
+    objects: Iterable[Any], file_format: str, needs_files: bool, undo: ExitStack
 ) -> None:
     """Lend objects plainer materials, where the exporter would not find what theirs hold.
 
     For FBX and OBJ, each picture must be a file that is linked straight to a Principled BSDF.
     """
     objects, files, stand_ins = list(objects), _Files(undo), {}
-    for material in materials_of(objects):
+    for material in filter(shading.has_nodes, materials_of(objects)):
         inputs, (node, _, _) = shading.inputs_of(material), shading.shader_of(material)
         is_found = (
             node is not None
             and node == PrincipledBSDFWrapper(material).node_principled_bsdf
         )
-        if is_gltf and (node is None or node.type == "BSDF_PRINCIPLED"):
+        if file_format in ("glb", "gltf") and (
+            node is None or node.type == "BSDF_PRINCIPLED"
+        ):
             continue
         # These formats cannot say which channel of a picture a slot reads.
         images = {
@@ -108,10 +110,12 @@ def expose(
             and (each.channel is None or (slot, each.channel) == ("alpha", 3))
         }
         is_seen = all(
-            it.is_direct for slot, it in inputs.items() if it.value or slot in images
+            it.is_direct
+            for slot, it in inputs.items()
+            if it.value or (slot in images and file_format != "usd")
         )
         is_kept = all(image == inputs[slot].image for slot, image in images.items())
-        if material.use_nodes and not (is_found and is_seen and is_kept):
+        if not (is_found and is_seen and is_kept):
             stand_ins[material] = _stand_in(material, undo)
             _fill(stand_ins[material], material, inputs, images)
     for slot in (slot for obj in objects for slot in obj.material_slots):

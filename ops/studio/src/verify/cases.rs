@@ -42,7 +42,12 @@ impl FromStr for Shard {
 
 impl Case {
     pub fn id(&self) -> String {
-        self.trip.id() + &self.label.as_ref().map(|label| format!("/{label}")).unwrap_or_default()
+        self.trip.id()
+            + &self
+                .label
+                .as_ref()
+                .map(|label| format!("/{}", label.trim_start_matches('/')))
+                .unwrap_or_default()
     }
 }
 

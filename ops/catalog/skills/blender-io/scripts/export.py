@@ -9,25 +9,16 @@ from typing import Any
 import _blender_io as skill
 import bpy
 from dcc_skills_blender import (
-    casts,
-    clips,
     instances,
     libraries,
-    losses,
-    morphs,
-    mounts,
     names,
-    shear,
+    preparation,
     visibility,
     workspace,
 )
-from dcc_skills_blender.borrowing import change
-from dcc_skills_blender.exporters import GLTF, Exporter
+from dcc_skills_blender.exporters import Exporter
 from dcc_skills_blender.objects import with_descendants
-from dcc_skills_blender.padding import padded
 from dcc_skills_blender.rigs import with_rigs
-from dcc_skills_blender.textures import expose
-from dcc_skills_blender.tree import items_of
 from dcc_skills_common import staging
 from dcc_skills_common.formats import format_of, require_fbx
 from dcc_skills_runtime import blender_assets, blender_state
@@ -71,12 +62,7 @@ def export_file(
             chosen = with_rigs(chosen)
         undo.enter_context(workspace.object_mode())
         undo.enter_context(blender_state.revealed(chosen))
-        for modifier in (it for obj in chosen for it in obj.modifiers):
-            is_shown = modifier.show_viewport and (
-                apply_modifiers or modifier.type == "ARMATURE"
-            )
-            change(undo, modifier, "show_viewport", is_shown)
-            change(undo, modifier, "show_render", is_shown)
+        preparation.choose_modifiers(chosen, apply_modifiers, undo)
         if file_format in instances.GEOMETRY_ONLY:
             undo.enter_context(blender_state.pose_held())
         else:
@@ -92,32 +78,16 @@ def export_file(
         ):
             message = f"there is no geometry to export, and {file_format} holds no more"
             raise skill.OperationError(message)
-        written = undo.enter_context(instances.made_real(chosen, file_format))
-        if file_format == "fbx":
-            written += casts.copied(written, undo)
-        takes_clips = file_format in ("fbx", *GLTF)
-        found = clips.find(items_of(written), animation, samples=takes_clips)
-        dropped = []
-        if takes_clips:
-            written += shear.split(written, undo)
-            dropped = morphs.rebuild(
-                dict.fromkeys(it.obj for it in items_of(written)), undo
-            )
-        if file_format == "fbx":
-            written = mounts.separate(written, undo)
-        items = items_of(written)
-        dropped += losses.of(items, found, file_format, exporter.textures)
-        if takes_clips or file_format == "obj":
-            is_gltf, is_linked = file_format in GLTF, exporter.textures == "linked"
-            users = dict.fromkeys(item.obj for item in items)
-            expose(users, is_gltf, not (is_gltf or is_linked), undo)
-        stats.extra["total_object_count"] += len(written) - len(chosen)
-        if file_format == "ply":
-            written = padded(written, undo)
-        workspace.select(written, written[0])
+        ready = preparation.prepare(
+            chosen, file_format, animation, exporter.textures, undo
+        )
+        stats.extra["total_object_count"] += ready.added
+        workspace.select(ready.objects, ready.objects[0])
         try:
             side_files = staging.write(
-                target, lambda path: exporter.write(path, items, found), overwrite
+                target,
+                lambda path: exporter.write(path, ready.items, ready.clips),
+                overwrite,
             )
         except skill.OperationError as error:
             # Blender 5.0's glTF and FBX exporters stop at a material that is missing.
@@ -131,7 +101,7 @@ def export_file(
         "format": file_format,
         "bytes": target.stat().st_size,
         "side_files": [str(path) for path in side_files],
-        "dropped": dropped,
+        "dropped": ready.dropped,
         "stats": stats.to_dict(),
     }
 

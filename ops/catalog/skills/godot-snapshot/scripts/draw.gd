@@ -6,14 +6,14 @@ const Drawing := preload("../../../lib/dcc_skills_godot/drawing.gd")
 const Staging := preload("../../../lib/dcc_skills_godot/staging.gd")
 
 
-func draw(shots: Array[Shot]) -> Dictionary:
+func draw(shots: Array) -> Dictionary:
 	var has_display := OS.has_environment("DISPLAY") or OS.has_environment("WAYLAND_DISPLAY")
 	if OS.has_feature("linuxbsd") and not has_display:
 		return fail("Godot draws only with a display; install Xvfb", "unsupported")
 	var jobs: Array[Dictionary] = []
-	for shot in shots:
-		var problem := Staging.obstacle(shot.picture, false)
-		if shot.file == null or not problem.is_empty():
+	for shot: Dictionary in shots:
+		var problem := Staging.obstacle(str(shot.picture), false)
+		if "file" not in shot or not problem.is_empty():
 			return fail("Godot draws only files" if problem.is_empty() else problem, "unsupported")
 		var file := str(shot.file)
 		var job := {"path": file, "format": file.get_extension().to_lower()}
