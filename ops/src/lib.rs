@@ -58,7 +58,7 @@ pub use bridge::Bridge;
 pub use call::{Call, Progress};
 pub use context::Context;
 #[cfg(feature = "files")]
-pub use dcc_assets::{Asset, Difference, Inventory, Kind, SNAPSHOT};
+pub use dcc_assets::{Asset, Difference, Inventory, Kind, SNAPSHOT, taste_usd_with};
 /// Declares a function, sync or async, as an operation. It stays callable as written.
 ///
 /// The doc comments are the descriptions, and the types give the schemas. A parameter's type has

@@ -1,6 +1,7 @@
 //! `dcc-skills inspect`.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::Result;
 use dcc_ops::Error;
@@ -42,6 +43,12 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         );
     }
     Ok(Outcome::clean_if(failures == 0))
+}
+
+pub fn taster(file: &Path) -> Command {
+    let mut command = Command::new(std::env::current_exe().unwrap_or_default());
+    command.args(["taste", "--"]).arg(file);
+    command
 }
 
 fn inventories(files: &[PathBuf], as_json: bool) -> Outcome {

@@ -98,6 +98,9 @@ enum Command {
     Skill,
     /// Print the folder of a host's bridge, to start it by hand
     Bridge(launch::BridgeArgs),
+    /// Read a file and say nothing, to see whether that ends the process
+    #[command(hide = true)]
+    Taste { file: std::path::PathBuf },
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -126,7 +129,11 @@ impl Outcome {
 #[doc(hidden)]
 pub fn main() -> ExitCode {
     let Cli { command, global } = Cli::parse();
+    if !matches!(command, Command::Taste { .. }) {
+        dcc_ops::taste_usd_with(inspect::taster);
+    }
     let outcome = match command {
+        Command::Taste { file } => Ok(Outcome::clean_if(dcc_ops::Asset::open(&file).is_ok())),
         Command::New(args) => new::run(&args, &global),
         Command::Init(args) => init::run(&args, &global),
         Command::Generate(args) => generate::run(&args, &global),

@@ -34,6 +34,14 @@ fn main() -> std::process::ExitCode {
     dcc_ops::main(dcc_ops::operations![ping])
 }
 """
+LOOP = """
+mkdir game; touch game/project.godot
+for scene in 100/*.blend; do
+  PATH=/usr/bin:/bin blender -b --factory-startup "$scene" --python-exit-code 1 \\
+    --python-expr "import bpy; bpy.ops.export_scene.gltf(filepath='$PWD/game/${scene#*/}.glb')"
+  godot --headless --path game --import
+done
+"""
 USUAL_CRATES = """clap = { version = "4", features = ["derive"] }
 schemars = "1"
 serde = { version = "1", features = ["derive"] }
@@ -114,6 +122,69 @@ def scaling():
     report(f"{work}: memory", [[m for _, m in run] for run in runs], "MiB", 12)
 
 
+def in_blender(*arguments):
+    blender = ["env", "PATH=/usr/bin:/bin", "blender", "-b", "--factory-startup"]
+    whole_process(
+        *blender,
+        "--python-exit-code",
+        "1",
+        "-P",
+        HERE / "make_assets.py",
+        "--",
+        *map(str, arguments),
+    )
+
+
+def inventory():
+    def ours(name):
+        return whole_process(BINARY, "inspect", "--inventory", name)
+
+    for vertices, objects in (10**5, 1), (10**6, 1), (4, 1000), (4, 10000):
+        in_blender("grids", vertices, objects)
+    peers = {
+        "glb": ("gltf-transform", "inspect", "{}"),
+        "fbx": ("assimp", "info", "{}", "-r"),
+    }
+    for (ending, peer), aim in zip(peers.items(), (0.33, 0.75)):
+        name = f"1000000x1.{ending}"
+        peer = [part.format(name) for part in peer]
+        pairs = [(ours(name)[0], whole_process(*peer)[0]) for _ in range(5)]
+        report(f"Inventory of 1,000,000 vertices as {ending.upper()}", pairs, "s", aim)
+        for what, names in (
+            ("1,000,000 vertices against 100,000", ("1000000x1", "100000x1")),
+            ("10,000 objects against 1,000", ("4x10000", "4x1000")),
+        ):
+            runs = [[ours(f"{name}.{ending}") for name in names] for _ in range(5)]
+            growth(f"The same, {what}", runs, 12)
+
+
+def growth(work, runs, aim, memory_aim=None):
+    report(f"{work}: time", [(a[0], b[0]) for a, b in runs], "s", aim)
+    report(
+        "The same: memory", [(a[1], b[1]) for a, b in runs], "MiB", memory_aim or aim
+    )
+
+
+def gate():
+    def ours(folder, *flags):
+        hosts = "--producer", "blender", "--verifier", "godot", "--format", "glb"
+        return whole_process(BINARY, "verify", *hosts, "--asset", folder, *flags)
+
+    in_blender("props", 100)
+    first, again = ours("100"), [ours("100")[0] for _ in range(3)]
+    loop = whole_process("bash", "-ec", LOOP)
+    report("The gate on 100 assets", [(first[0], loop[0])], "s", 0.25)
+    report(
+        "The gate again, with nothing changed",
+        [(it, first[0]) for it in again],
+        "s",
+        0.05,
+    )
+    in_blender("props", 200)
+    in_blender("props", 2000)
+    growth("The gate, 2,000 assets against 200", [(ours("2000"), ours("200"))], 11, 1.5)
+
+
 def clean_build(source, dependencies):
     """Give the seconds that a new crate takes."""
     with tempfile.TemporaryDirectory() as folder:
@@ -138,7 +209,8 @@ def build():
 
 
 if __name__ == "__main__":
-    benchmarks = {each.__name__: each for each in (sidecar, check, scaling, build)}
+    every = sidecar, check, scaling, inventory, gate, build
+    benchmarks = {each.__name__: each for each in every}
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         os.environ.update(DCC_SKILLS_HOME=scratch, FASTMCP_CHECK_FOR_UPDATES="off")

@@ -34,6 +34,7 @@ pub use self::compare::{Difference, Kind};
 pub use self::inventory::Inventory;
 use self::mesh::Mesh;
 use self::scene::Scene;
+pub use self::usd::taste_usd_with;
 
 /// The extension of what a host hands over.
 pub const SNAPSHOT: &str = "dccscene";

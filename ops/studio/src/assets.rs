@@ -1,9 +1,11 @@
 //! Reads any asset: an exchange file directly, and an application's own file in a private host.
 
 use std::collections::hash_map::{Entry, HashMap};
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use dcc_manifest::model::round_trip::format_of;
 use dcc_ops::{Asset, Error, SNAPSHOT};
 use dcc_templates::host::Host;
@@ -46,9 +48,7 @@ impl Reader {
         work: impl FnOnce(&Calls) -> Result<T, Error> + Send,
     ) -> Result<T> {
         let scene = scene.map(std::path::absolute).transpose()?;
-        if let Some(missing) = scene.as_ref().filter(|path| !path.is_file()) {
-            bail!("there is no file {}", missing.display());
-        }
+        scene.as_deref().map(require_content).transpose()?;
         let private = match self.hosts.entry(&host.id) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(PrivateHost::new(host)?),
@@ -66,6 +66,23 @@ impl Reader {
             work(calls)
         })??)
     }
+}
+
+/// A host would call these corrupt.
+pub(crate) fn require_content(path: &Path) -> Result<(), Error> {
+    const POINTER: &[u8] = b"version https://git-lfs";
+    let mut start = Vec::new();
+    let read = path
+        .is_file()
+        .then(|| File::open(path)?.take(POINTER.len() as u64).read_to_end(&mut start));
+    let cause = match (read, &start[..]) {
+        (None, _) => "it is not a regular file".into(),
+        (Some(Err(error)), _) => error.to_string(),
+        (_, b"") => "the file is empty".into(),
+        (_, POINTER) => "it is a Git LFS pointer; run `git lfs pull` to get the file".into(),
+        _ => return Ok(()),
+    };
+    Err(Error::failed(format_args!("cannot open {}: {cause}", path.display())))
 }
 
 /// The host whose own file this is.

@@ -59,7 +59,7 @@ pub(super) fn decode(document: &mut Document) -> Reading<()> {
             let values = attribute.read_f32s(mesh.num_points(), attribute.num_components().into());
             let stated = item(&document.root.accessors, accessor.value(), "accessor")?;
             let full = match stated.component_type {
-                Checked::Valid(kind) if stated.normalized && !attribute.normalized() => {
+                Checked::Valid(kind) if stated.normalized => {
                     super::accessor::scalar(kind.0).full() as f32
                 }
                 _ => 1.0,

@@ -8,6 +8,8 @@ mod skeleton;
 mod values;
 
 use std::path::Path;
+use std::process::Command;
+use std::sync::OnceLock;
 
 use glam::{DAffine3, DVec3};
 use openusd::usd::{PrimPredicate, Stage};
@@ -22,8 +24,22 @@ use crate::{Format, Reading, Wanted};
 const STACK_BYTES: usize = 512 << 20;
 const MAX_DEPTH: usize = 1000;
 
+/// A program that reads a file in a process of its own, which may then be the one to die.
+static TASTER: OnceLock<fn(&Path) -> Command> = OnceLock::new();
+
+/// The USD library trusts the lengths in a binary file, and so aborts on some damaged ones. From
+/// now on each USD file goes first to the command that `taster` gives, which must exit with 0 or 1.
+pub fn taste_usd_with(taster: fn(&Path) -> Command) {
+    TASTER.get_or_init(|| taster);
+}
+
 pub(super) fn read(bytes: &[u8], wanted: Wanted) -> Reading<Scene> {
     check_start(bytes)?;
+    if let Some(Ok(tasted)) = TASTER.get().map(|taster| taster(wanted.path).output())
+        && !matches!(tasted.status.code(), Some(0 | 1))
+    {
+        return Err("it is corrupt, or a layer that it needs is".into());
+    }
     std::thread::scope(|scope| {
         let reader = std::thread::Builder::new().stack_size(STACK_BYTES);
         let reader = reader.spawn_scoped(scope, || compose(wanted.path, wanted.is_whole));

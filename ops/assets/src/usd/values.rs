@@ -105,6 +105,8 @@ pub(super) fn numbers(value: Value) -> Vec<f64> {
     }
     match value {
         Value::Int(it) => vec![it.into()],
+        Value::Int64(it) => vec![it as f64],
+        Value::Uint64(it) => vec![it as f64],
         Value::Float(it) => vec![it.into()],
         Value::Double(it) => vec![it],
         Value::FloatVec(all) => all.into_iter().map(f64::from).collect(),

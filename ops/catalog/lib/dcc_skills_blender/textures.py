@@ -97,13 +97,21 @@ def expose(
             node is not None
             and node == PrincipledBSDFWrapper(material).node_principled_bsdf
         )
-        if file_format in ("glb", "gltf") and (
-            node is None or node.type == "BSDF_PRINCIPLED"
+        # An older glTF exporter stops at a UDIM image, and is given its first tile.
+        is_tiled = any(
+            it.image and it.image.source == "TILED" for it in inputs.values()
+        )
+        is_gltf = file_format in ("glb", "gltf")
+        by_files = needs_files or (is_gltf and is_tiled and bpy.app.version < (4, 1))
+        if (
+            is_gltf
+            and not by_files
+            and (node is None or node.type == "BSDF_PRINCIPLED")
         ):
             continue
         # These formats cannot say which channel of a picture a slot reads.
         images = {
-            slot: files.of(each.image) if needs_files else each.image
+            slot: files.of(each.image) if by_files else each.image
             for slot, each in inputs.items()
             if slot in _WRAPPED
             and each.image

@@ -107,6 +107,9 @@ impl Runner<'_> {
         {
             bail!("there is no file {}", missing.display());
         }
+        if let Some(Err(error)) = case.asset.as_deref().map(crate::assets::require_content) {
+            return Ok(Ends::failed(error));
+        }
         let (trip, is_compared) = (&case.trip, takes_inventories(case));
         let is_measured = is_compared || !trip.budgets.is_empty();
         let (file, made) = match &trip.producer {
