@@ -82,7 +82,7 @@ impl Feature {
 }
 
 impl Holder {
-    /// Each entry rests on the format's own description, which docs/verification.md names.
+    /// Each entry is something that the format has no place for, whatever writes it.
     pub fn of(format: Format) -> Self {
         const STILL: [Feature; 8] =
             [Hierarchy, Origins, Skins, Morphs, Clips, Cameras, Lights, ColorSpace];

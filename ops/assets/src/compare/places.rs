@@ -78,7 +78,7 @@ pub fn compare(
         (whole.is_some(), whole.map_or(DAffine3::IDENTITY, |(change, _)| change));
     let has_origins =
         !has_moved && !holders(sides).iter().any(|holder| holder.lacks(Feature::Origins));
-    let axes = has_origins.then(|| convention(sides, pairs, aligned, out));
+    let (axes, growth) = has_origins.then(|| convention(sides, pairs, aligned)).unzip();
     let rigs = BTreeSet::from_iter(
         before.listed().filter(|at| before.is_bone(*at)).filter_map(|at| before.parents[at]),
     );
@@ -138,6 +138,15 @@ pub fn compare(
                 && holders(sides).iter().any(|holder| holder.lacks(Feature::Origins));
             out.extend((!unsure[anchor] && !is_below_pose && !is_baked).then_some(finding));
         }
+    }
+    let is_in_place = out.iter().all(|it| it.kind != Kind::Transform);
+    if let Some(growth) = growth.filter(|it| (it - 1.0).abs() > 1e-3 && is_in_place) {
+        let what = format!("the objects' own scale was multiplied by {}", short(growth));
+        out.push(
+            Finding::new(Kind::Transform, SCENE, what)
+                .detail("it stands for a unit, and they are the same size")
+                .harmless(Feature::Units),
+        );
     }
     changes
 }
@@ -215,13 +224,13 @@ fn of_scene<'a>(
     Some((shared.change, shared))
 }
 
-/// Formats turn the axes of every object alike, and some put their unit in its scale.
+/// Formats turn the axes of every object alike, and some put their unit in its scale. Gives that
+/// map, and what it multiplies each scale by.
 fn convention(
     sides @ [before, after]: &[Side; 2],
     pairs: &Pairs,
     aligned: &Aligned,
-    out: &mut Vec<Finding>,
-) -> DAffine3 {
+) -> (DAffine3, f64) {
     let units = sides.each_ref().map(|side| scale_of(side.scene.to_metres));
     let mut votes = BTreeMap::<_, (usize, DMat3, f64)>::new();
     for [a, b] in pairs.both() {
@@ -249,17 +258,9 @@ fn convention(
     let Some((_, axes, growth)) =
         votes.into_values().max_by_key(|(count, axes, _)| (*count, is_usual(axes)))
     else {
-        return usual;
+        return (usual, 1.0);
     };
-    if (growth - 1.0).abs() > 1e-3 {
-        let what = format!("the objects' own scale was multiplied by {}", short(growth));
-        out.push(
-            Finding::new(Kind::Transform, SCENE, what)
-                .detail("it stands for a unit, and they are the same size")
-                .harmless(Feature::Units),
-        );
-    }
-    DAffine3::from_mat3(axes)
+    (DAffine3::from_mat3(axes), growth)
 }
 
 /// The topmost bone that holds a skin otherwise than it did.
