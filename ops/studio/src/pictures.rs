@@ -1,6 +1,6 @@
 //! Pictures of an asset, from one viewpoint in every host.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
@@ -69,8 +69,8 @@ impl Display {
         getrandom::fill(&mut cookie).ok()?;
         // One entry of an Xauthority file, for any address and display.
         let entry = [&b"\xFF\xFF\0\0\0\0\0\x12MIT-MAGIC-COOKIE-1\0\x10"[..], &cookie].concat();
-        let authority = tempfile::NamedTempFile::new().ok()?;
-        std::fs::write(&authority, entry).ok()?;
+        let mut authority = tempfile::NamedTempFile::new().ok()?;
+        authority.write_all(&entry).ok()?;
         let mut command = Command::new("Xvfb");
         command.args([
             "-displayfd",

@@ -280,8 +280,8 @@ impl Surfaces<'_> {
             }
         }
         let known = self.out.findings.len();
-        for side in 0..2 {
-            for at in left[side].keys().filter(|at| !DEFAULTS.contains(&&*stem(name(side, **at)))) {
+        for (side, left) in left.iter().enumerate() {
+            for at in left.keys().filter(|at| !DEFAULTS.contains(&&*stem(name(side, **at)))) {
                 let what = format!(
                     "material {} of {} {}",
                     label(name(side, *at), *at),

@@ -126,7 +126,7 @@ fn add_faces(mesh: &mut Mesh, primitive: &Primitive, run: &[u32], slot: u32) -> 
         mesh.corners.extend(triangle);
         mesh.end_face(slot);
     };
-    let windows = run.array_windows().copied().enumerate();
+    let windows = run.array_windows().copied();
     match (primitive.mode, run.as_chunks()) {
         (Checked::Valid(Mode::Triangles), (triangles, [])) => {
             triangles.iter().copied().for_each(add)
@@ -136,11 +136,10 @@ fn add_faces(mesh: &mut Mesh, primitive: &Primitive, run: &[u32], slot: u32) -> 
         }
         (Checked::Valid(Mode::TriangleStrip), _) => {
             windows
+                .enumerate()
                 .for_each(|(at, [a, b, c])| add(if at % 2 == 0 { [a, b, c] } else { [a, c, b] }));
         }
-        (Checked::Valid(Mode::TriangleFan), _) => {
-            windows.for_each(|(_, [_, b, c])| add([b, c, run[0]]))
-        }
+        (Checked::Valid(Mode::TriangleFan), _) => windows.for_each(|[_, b, c]| add([b, c, run[0]])),
         (Checked::Valid(_), _) => {}
         (Checked::Invalid, _) => return Err("a primitive's mode is unknown".into()),
     }

@@ -198,7 +198,8 @@ def _holders(block: Any) -> Iterator[tuple[str, Any]]:
 
 def _used(blocks: list[Any]) -> Iterator[tuple[str, Any, tuple[Any, Any]]]:
     """Tracks of one name on several objects are one clip, as glTF's exporter has it."""
-    uses, tracks = {}, {}
+    uses: dict[Any, str] = {}
+    tracks: dict[str, set[Any]] = {}
     for block in blocks:
         for track, holder in _holders(block):
             part = holder.action, getattr(holder, "action_slot", None)

@@ -20,7 +20,7 @@ class Nodes:
 
     def __init__(self, document: Any, items: Sequence[Item]) -> None:
         self._nodes, self._meshes = document.get("nodes", []), document.get("meshes")
-        below = (
+        below: dict[int | None, list[int]] = (
             {None: document["scenes"][0].get("nodes", [])}
             if document.get("scenes")
             else {}

@@ -204,7 +204,7 @@ def _upstream(start: _Place) -> Iterator[tuple[Any, tuple[Any, ...], int | None]
 def _input(place: _Place) -> Input:
     end, path = _resolve(place)
     if not end.is_output or end.node.type in ("RGB", "VALUE"):
-        value = getattr(end, "default_value", ())
+        value: Any = getattr(end, "default_value", ())
         numbers = list(value[:3]) if hasattr(value, "__len__") else [value] * 3
         is_number = place[0].type == "VALUE"
         if is_number:
