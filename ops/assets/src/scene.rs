@@ -132,6 +132,9 @@ impl Slot {
 pub struct Input {
     /// A number or a linear colour, which multiplies any picture. Empty if it is not known.
     pub value: Vec<f64>,
+    /// The value without a factor that some readers ignore, where the format has one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub bare: Vec<f64>,
     pub picture: Option<usize>,
     /// Which of red, green, blue and alpha a number is read from, where the holder says.
     pub channel: Option<usize>,
@@ -167,6 +170,13 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 /// The times of a clip's samples.
 pub fn moments(start: f64, end: f64) -> [f64; SAMPLES] {
     std::array::from_fn(|at| start + (end - start) * at as f64 / (SAMPLES - 1) as f64)
+}
+
+/// The cameras that MotionBuilder and older SDKs write into an FBX file. Most importers drop them.
+pub fn is_viewport(name: &str) -> bool {
+    const VIEWS: [&str; 7] = ["Perspective", "Front", "Back", "Right", "Left", "Top", "Bottom"];
+    name == "Camera Switcher"
+        || name.strip_prefix("Producer ").is_some_and(|it| VIEWS.contains(&it))
 }
 
 pub fn require_room(nodes: usize) -> Reading<()> {
@@ -329,7 +339,7 @@ impl<M> Scene<M> {
                 self.nodes[owner] = Node { name, parent, local, offset, ..node };
                 self.nodes[index] = Node { role: Role::Helper, ..spent };
                 self.move_fades(index, owner);
-            } else if is(&HELPERS) && node.mesh.is_none() {
+            } else if (is(&HELPERS) || is_viewport(name)) && node.mesh.is_none() {
                 self.nodes[index].role = Role::Helper;
             } else if node.role == Role::Bone && node.mesh.is_some() {
                 self.nodes[index] = Node { role: Role::Bone, name: node.name.clone(), ..spent };

@@ -64,11 +64,12 @@ fn plain(name: &str) -> &str {
 }
 
 impl Paired<'_> {
-    /// For each node of the first side, whether a clip that only one side has moves it.
+    /// For each node of the first side, whether a clip moves it that one side lacks or has cut.
     pub fn unsure_nodes(&self, sides: &[Side; 2], pairs: &Pairs) -> Vec<bool> {
         let mut unsure = vec![false; sides[0].worlds.len()];
         for (side, clips) in self.single.iter().enumerate() {
-            let moved = clips.iter().flat_map(|clip| {
+            let cut = self.both.iter().filter(|[a, b]| (a.seconds - b.seconds).abs() > SECONDS);
+            let moved = clips.iter().chain(cut.map(|pair| &pair[side])).flat_map(|clip| {
                 clip.tracks.iter().map(|it| it.node).chain(clip.fades.iter().map(|it| it.node))
             });
             moved

@@ -151,8 +151,15 @@ impl Slots<'_> {
     fn value(&self, subject: &str) -> Option<Finding> {
         let (before, after) = (&self.inputs[0]?.value, &self.inputs[1]?.value);
         let is_plain = |side: usize| self.pictures[side].is_none() || self.is_filler(side);
-        let is_same =
-            before.iter().zip(after).all(|(a, b)| (a - b).abs() <= VALUE * a.abs().max(1.0));
+        let is_near = |a: &[f64], b: &[f64]| {
+            a.iter().zip(b).all(|(a, b)| (a - b).abs() <= VALUE * a.abs().max(1.0))
+        };
+        let is_same = is_near(before, after)
+            || match [&self.inputs[0]?.bare[..], &self.inputs[1]?.bare] {
+                [bare @ [_, ..], []] => is_near(bare, after),
+                [[], bare @ [_, ..]] => is_near(before, bare),
+                _ => false,
+            };
         if is_same || is_plain(0) != is_plain(1) {
             return None;
         }

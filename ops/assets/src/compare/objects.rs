@@ -198,7 +198,8 @@ fn content(sides @ [before, after]: &[Side; 2], [a, b]: [usize; 2]) -> Option<Fi
         let needs = needs.into_iter().flatten();
         return Some(needs.fold(finding, |it, feature| it.needs(feature, holders(sides))));
     }
-    let is_chosen = [old, new].iter().all(|it| !it.is_copy && !stem(&it.name).is_empty());
+    let is_chosen =
+        [old, new].iter().all(|it| !it.is_copy && it.name.contains(char::is_alphabetic));
     let is_renamed =
         !key(&new.name).contains(&stem(&old.name)) && !key(&old.name).contains(&stem(&new.name));
     let what = format!("{name} was renamed to {}", after.name(b));

@@ -197,7 +197,9 @@ fn normalised(places: [Vec<DVec3>; 2]) -> [Vec<DVec3>; 2] {
 pub fn by_name(names: [Vec<&str>; 2]) -> (Vec<[usize; 2]>, [Vec<usize>; 2]) {
     let mut left = names.each_ref().map(|names| Vec::from_iter(0..names.len()));
     let mut both = Vec::new();
-    for pass in [key, stem, |_: &str| String::new()] {
+    // Maya puts a deformer's name before its target's.
+    let last = |name: &str| key(name.rsplit('.').next().unwrap_or(name));
+    for pass in [key, stem, last, |_: &str| String::new()] {
         let is_nameless = |side: usize| left[side].iter().all(|at| names[side][*at].is_empty());
         if pass("name").is_empty() && !is_nameless(0) && !is_nameless(1) {
             break;

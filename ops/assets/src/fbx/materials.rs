@@ -29,9 +29,11 @@ pub(super) fn read(file: &ufbx::Scene, folder: &Path, scene: &mut Scene) {
                     .or_insert_with(|| add(&mut album, file, texture, folder))
             });
             let is_stated = map.texture.is_none() && slot < Slot::Normal;
-            let value = if is_stated { value(slot, map, factor) } else { Vec::new() };
+            let [value, bare] =
+                [factor, None].map(|it| if is_stated { value(slot, map, it) } else { Vec::new() });
+            let bare = if slot == Slot::BaseColor { bare } else { Vec::new() };
             if picture.is_some() || !value.is_empty() || slot == Slot::Normal {
-                material.inputs.insert(slot, Input { value, picture, channel: None });
+                material.inputs.insert(slot, Input { value, bare, picture, channel: None });
             }
         }
         scene.materials.push(material);

@@ -14,7 +14,7 @@ use glam::DAffine3;
 use ufbx::{AllocatorOpts, ErrorType, InheritMode, LightType, LoadOpts, ProjectionMode};
 
 use crate::holder::{Feature, Holder};
-use crate::scene::{Joint, Node, Role, Scene, Y_UP_TO_Z_UP};
+use crate::scene::{Joint, Node, Role, Scene, Y_UP_TO_Z_UP, is_viewport};
 use crate::{Format, Reading, Wanted};
 
 pub(super) const BINARY_MAGIC: &[u8] = b"Kaydara FBX Binary  \0";
@@ -32,6 +32,10 @@ pub(super) fn read(bytes: &[u8], wanted: Wanted) -> Reading<Scene> {
     scene.meshes = file.meshes.iter().map(|it| mesh::read(it, wanted.is_whole)).collect();
     let placed = file.nodes.iter().zip(meshes_of_nodes(&file));
     scene.nodes = placed.map(|(given, mesh)| node(given, mesh, wanted.is_whole)).collect();
+    // Some importers move the origin of such an object to its pivot, and some do not.
+    if (&file.nodes).into_iter().any(has_pivot) {
+        scene.holder.lacks.insert(Feature::Origins);
+    }
     if file.metadata.ascii && file.metadata.version < 7000 {
         scene.holder.title = "ASCII FBX 6".into();
         scene.holder.lacks.insert(Feature::Embedding);
@@ -155,10 +159,11 @@ fn affine(m: &ufbx::Matrix) -> DAffine3 {
     ])
 }
 
-/// The viewport cameras that MotionBuilder and older SDKs write into a file. Importers drop them.
 fn is_built_in(node: &ufbx::Node) -> bool {
-    const VIEWS: [&str; 7] = ["Perspective", "Front", "Back", "Right", "Left", "Top", "Bottom"];
-    let name = &*node.element.name;
-    let is_view = name.strip_prefix("Producer ").is_some_and(|view| VIEWS.contains(&view));
-    (is_view || name == "Camera Switcher") && node.mesh.is_none() && node.children.is_empty()
+    is_viewport(&node.element.name) && node.mesh.is_none() && node.children.is_empty()
+}
+
+fn has_pivot(node: &ufbx::Node) -> bool {
+    let pivot = ufbx::find_prop(&node.element.props, "RotationPivot");
+    pivot.is_some_and(|it| [it.value_vec4.x, it.value_vec4.y, it.value_vec4.z] != [0.0; 3])
 }

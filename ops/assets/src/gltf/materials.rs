@@ -27,7 +27,7 @@ pub(super) fn read(document: &Document, folder: &Path, scene: &mut Scene) -> Rea
                 known.insert(image, add(&mut album, document, image, folder)?);
             }
             let picture = image.map(|image| known[&image]);
-            material.inputs.insert(slot, Input { value, picture, channel });
+            material.inputs.insert(slot, Input { value, picture, channel, ..Input::default() });
         }
         scene.materials.push(material);
     }

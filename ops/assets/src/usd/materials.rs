@@ -77,6 +77,7 @@ impl<'a> Materials<'a> {
         });
         Input {
             value: Vec::new(),
+            bare: Vec::new(),
             picture: Some(picture),
             channel: ["r", "g", "b", "a"].iter().position(|it| *it == output),
         }

@@ -14,7 +14,9 @@ from dcc_skills_runtime import OperationError
 from . import references, side_files
 
 
-def write(target: Path, writer: Callable[[Path], None], overwrite: bool) -> list[Path]:
+def write(
+    target: Path, writer: Callable[[Path], object], overwrite: bool
+) -> list[Path]:
     """Have `writer` work in a folder of its own, move that in, and give the side files.
 
     `overwrite` is for the target alone. Side files replace only those that an earlier

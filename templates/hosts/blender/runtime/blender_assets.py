@@ -33,6 +33,10 @@ _IMPORTERS = {
 # Each is passed to the importers that have it.
 _OPTIONS = {"as_background_job": False, "disable_bone_shape": True}
 _GLTF_HELPERS = "glTF_not_exported"
+# MotionBuilder and older SDKs write their viewports' cameras into an FBX file.
+_VIEWPORT = re.compile(
+    r"(Producer (Perspective|Front|Back|Right|Left|Top|Bottom)|Camera Switcher)(\.\d+)?"
+)
 # The glTF importer overwrites the material variants of whichever scene sorts first.
 _SCRATCH_NAME = " scratch"
 _METHOD = (
@@ -199,6 +203,9 @@ def _prepare(added: set[Any], file_format: str) -> None:
         # The scope that holds the materials arrives as an empty.
         scopes = {o for o in added if o.name.split(".")[0] == "_materials"}
         unwanted |= {o for o in scopes if o.type == "EMPTY" and not o.children}
+    if file_format == "fbx":
+        views = (o for o in added if _VIEWPORT.fullmatch(o.name) and o.type != "MESH")
+        unwanted |= {o for o in views if not o.children}
     helpers = _helpers(bpy.context.scene)
     # Blender evaluates neither modifiers nor parents of a disabled object.
     for obj in added - helpers:

@@ -3,6 +3,8 @@ extends SceneTree
 
 const Tally := preload("tally.gd")
 
+const _VIEWS := "Perspective Front Back Right Left Top Bottom Camera Switcher"
+
 
 func _initialize() -> void:
 	var folder := ProjectSettings.globalize_path("res://").path_join("..").simplify_path()
@@ -22,6 +24,12 @@ static func _read(job: Dictionary, writer: String) -> Dictionary:
 	if packed == null:
 		return {"error": "Godot's editor could not import it"}
 	var scene := packed.instantiate()
+	# MotionBuilder and older SDKs write their viewports' cameras into an FBX file.
+	for camera in (
+		scene.find_children("Producer *", "Camera3D") + scene.find_children("Camera Switcher")
+	):
+		if camera.get_child_count() == 0 and camera.name.trim_prefix("Producer ") in _VIEWS:
+			camera.free()
 	var tally := Tally.new(Tally.top_level(scene))
 	var problem := tally.problem
 	if problem.is_empty() and not writer.is_empty():
