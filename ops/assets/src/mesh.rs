@@ -1,9 +1,11 @@
 //! A mesh in its own space, as plain arrays.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::fast::RandomState;
 use glam::{DAffine3, DVec3, Vec3};
+use hashbrown::HashTable;
 
 use crate::Reading;
 use crate::scene::Node;
@@ -162,15 +164,25 @@ impl Mesh {
     pub fn welded(&self) -> Welded {
         let mut of_vertex = vec![LOOSE; self.positions.len()];
         self.corners.iter().for_each(|vertex| of_vertex[*vertex as usize] = 0);
-        let (mut points, mut known) = (Vec::new(), HashMap::with_capacity(of_vertex.len()));
-        for (position, point) in self.positions.iter().zip(&mut of_vertex) {
-            if *point != LOOSE {
-                // Adding zero makes -0 and 0 the same bits.
-                *point =
-                    *known.entry(position.map(|it| (it + 0.0).to_bits())).or_insert_with(|| {
-                        points.push(*position);
-                        points.len() as u32 - 1
-                    });
+        // Adding zero makes -0 and 0 the same bits.
+        let bits =
+            |[x, y, z]: [f32; 3]| ((x + 0.0).to_bits(), (y + 0.0).to_bits(), (z + 0.0).to_bits());
+        // A table of numbers alone is small enough for the processor's cache.
+        let (state, mut known) =
+            (RandomState::default(), HashTable::with_capacity(of_vertex.len()));
+        let mut points: Vec<[f32; 3]> = Vec::with_capacity(of_vertex.len());
+        for (position, point) in
+            self.positions.iter().zip(&mut of_vertex).filter(|it| *it.1 != LOOSE)
+        {
+            let (key, stored) = (bits(*position), |at: &u32| bits(points[*at as usize]));
+            let entry = known.entry(
+                state.hash_one(key),
+                |at| stored(at) == key,
+                |at| state.hash_one(stored(at)),
+            );
+            *point = *entry.or_insert(points.len() as u32).get();
+            if *point as usize == points.len() {
+                points.push(*position);
             }
         }
         Welded { points, of_vertex }

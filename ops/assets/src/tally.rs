@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec3};
 use serde_json::json;
 
-use crate::mesh::{LOOSE, Mesh, Welded, wide};
+use crate::mesh::{LOOSE, Welded, wide};
 use crate::scene::{Node, Role, Scene};
 use crate::{Counts, Reading};
 
@@ -60,8 +60,8 @@ pub struct Totals {
 }
 
 impl Totals {
-    /// `visit` gets each mesh with its distinct positions. Only one is welded at a time.
-    pub fn of(scene: &Scene, mut visit: impl FnMut(&Mesh, &Welded)) -> Reading<Self> {
+    /// `visit` gets each mesh's distinct positions.
+    pub fn of(scene: &Scene, mut visit: impl FnMut(Welded)) -> Reading<Self> {
         let (mut totals, worlds) = (Self::default(), scene.worlds());
         let mut users = vec![Vec::new(); scene.meshes.len()];
         for (node, world) in scene.nodes.iter().zip(&worlds) {
@@ -85,7 +85,7 @@ impl Totals {
                     totals.place(&welded, own, to_world)?;
                 }
             }
-            visit(mesh, &welded);
+            visit(welded);
         }
         Ok(totals)
     }
@@ -126,7 +126,7 @@ fn finite(point: DVec3) -> Reading<DVec3> {
 
 /// `reader` and `objects` say what read the file, and what its objects are.
 pub fn count(scene: &Scene, reader: &str, objects: &str) -> Reading<Counts> {
-    let totals = Totals::of(scene, |_, _| {})?;
+    let totals = Totals::of(scene, drop)?;
     let (top_level, total) = count_objects(scene);
     let mut stats = Counts::new(top_level, totals.vertices, totals.triangles > 0);
     let mut set = |key: &str, value| stats.extra.insert(key.to_owned(), value);

@@ -9,6 +9,8 @@ pub(super) fn read(given: &ufbx::Mesh, is_whole: bool) -> Mesh {
     let span = |face: &ufbx::Face| {
         face.index_begin as usize..(face.index_begin + face.num_indices) as usize
     };
+    mesh.corners.reserve(given.num_indices);
+    mesh.faces.reserve(given.num_faces);
     for (index, face) in faces() {
         mesh.corners.extend(given.vertex_indices.get(span(face)).unwrap_or_default());
         mesh.end_face(given.face_material.get(index).copied().unwrap_or_default());
@@ -47,21 +49,44 @@ pub(super) fn read(given: &ufbx::Mesh, is_whole: bool) -> Mesh {
     if !is_whole {
         return mesh;
     }
-    let corners = || faces().flat_map(|(_, face)| span(face));
-    if given.vertex_normal.exists {
-        let normals = corners().map(|at| triple(&given.vertex_normal[at]));
-        mesh.normals.push(Set::per_corner("", normals.collect()));
+    // Lines and points have corners too, which are left out.
+    let has_lines = mesh.corners.len() < given.num_indices;
+    let kept = has_lines.then(|| Vec::from_iter(faces().flat_map(|(_, face)| span(face))));
+    if let ufbx::VertexVec3 { exists: true, values, indices, .. } = &given.vertex_normal {
+        mesh.normals.push(set("", values, indices, &kept, triple));
     }
-    for set in given.uv_sets.iter().filter(|set| set.vertex_uv.exists) {
-        let uvs = corners().map(|at| set.vertex_uv[at]).map(|uv| [uv.x as f32, uv.y as f32]);
-        mesh.uvs.push(Set::per_corner(&set.name, uvs.collect()));
+    for it in given.uv_sets.iter().filter(|set| set.vertex_uv.exists) {
+        let pair = |uv: &ufbx::Vec2| [uv.x as f32, uv.y as f32];
+        mesh.uvs.push(set(&it.name, &it.vertex_uv.values, &it.vertex_uv.indices, &kept, pair));
     }
-    for set in given.color_sets.iter().filter(|set| set.vertex_color.exists) {
-        let colors = corners().map(|at| set.vertex_color[at]);
-        let colors = colors.map(|it| [it.x, it.y, it.z, it.w].map(|value| value as f32));
-        mesh.colors.push(Set::per_corner(&set.name, colors.collect()));
+    for it in given.color_sets.iter().filter(|set| set.vertex_color.exists) {
+        let rgba = |it: &ufbx::Vec4| [it.x as f32, it.y as f32, it.z as f32, it.w as f32];
+        mesh.colors.push(set(
+            &it.name,
+            &it.vertex_color.values,
+            &it.vertex_color.indices,
+            &kept,
+            rgba,
+        ));
     }
     mesh
+}
+
+fn set<T, const N: usize>(
+    name: &str,
+    values: &[T],
+    indices: &[u32],
+    kept: &Option<Vec<usize>>,
+    convert: impl Fn(&T) -> [f32; N],
+) -> Set<N> {
+    let value = |index: &u32| values.get(*index as usize).map_or([0.0; N], &convert);
+    Set::per_corner(
+        name,
+        match kept {
+            Some(kept) => kept.iter().filter_map(|at| indices.get(*at)).map(value).collect(),
+            None => indices.iter().map(value).collect(),
+        },
+    )
 }
 
 pub(super) fn channels(mesh: &ufbx::Mesh) -> impl Iterator<Item = &ufbx::BlendChannel> {

@@ -59,8 +59,29 @@ impl<'a, const N: usize> Accessor<'a, N> {
         Ok(Self { count: count as usize, scalar, normalized, base, replaced })
     }
 
+    /// Plain floats, which nearly every file has, are read with no conversion.
     pub(super) fn singles(&self, index: usize) -> Reading<[f32; N]> {
-        self.get(index).map(|values| values.map(|value| value as f32))
+        match (self.plain(), self.scalar) {
+            (Some(base), Scalar::Float) if index < self.count => {
+                let values = base.get(index).as_chunks().0;
+                Ok(std::array::from_fn(|at| f32::from_le_bytes(values[at])))
+            }
+            _ => self.get(index).map(|values| values.map(|value| value as f32)),
+        }
+    }
+
+    /// The first component of each element.
+    pub(super) fn integers(&self) -> Reading<Vec<u32>> {
+        match (self.plain().filter(|it| it.stride == it.width), self.scalar) {
+            (Some(base), Scalar::Unsigned(4)) => {
+                Ok(base.bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
+            }
+            _ => (0..self.count).map(|at| Ok(self.get(at)?[0] as u32)).collect(),
+        }
+    }
+
+    fn plain(&self) -> Option<&Elements<'a>> {
+        self.base.as_ref().filter(|_| self.replaced.is_empty())
     }
 
     pub(super) fn get(&self, index: usize) -> Reading<[f64; N]> {
@@ -71,10 +92,6 @@ impl<'a, const N: usize> Accessor<'a, N> {
         let Some(bytes) = self.replaced.get(&index).copied().or_else(stored) else {
             return Ok([0.0; N]);
         };
-        if matches!(self.scalar, Scalar::Float) {
-            let values = bytes.as_chunks().0;
-            return Ok(std::array::from_fn(|at| f32::from_le_bytes(values[at]).into()));
-        }
         let width = self.scalar.width() as usize;
         Ok(std::array::from_fn(|at| {
             let value = self.scalar.decode(little_endian(&bytes[at * width..][..width]));

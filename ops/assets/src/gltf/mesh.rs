@@ -58,15 +58,16 @@ fn part(document: &Document, primitives: &[Primitive], slot: u32, is_whole: bool
             primitive.indices.map(|at| Accessor::<1>::new(document, at.value())).transpose()?;
         let count = indices.as_ref().map_or(pool.count, |indices| indices.count);
         document.spend(count)?;
-        let mut run = Vec::with_capacity(count);
-        for at in 0..count {
-            let vertex = indices.as_ref().map_or(Ok([at as f64]), |it| it.get(at))?[0] as usize;
+        let mut run =
+            indices.map_or_else(|| Ok((0..count as u32).collect()), |it| it.integers())?;
+        for corner in &mut run {
+            let vertex = *corner as usize;
             if numbers.get(vertex).is_none_or(|number| *number == UNUSED) {
                 mesh.positions.push(pool.singles(vertex)?);
                 numbers[vertex] = used.len() as u32;
                 used.push(vertex);
             }
-            run.push(numbers[vertex]);
+            *corner = numbers[vertex];
         }
         add_faces(&mut mesh, primitive, &run, slot)?;
     }
@@ -118,10 +119,14 @@ fn gather<const N: usize>(
 ) -> Reading<Vec<[f32; N]>> {
     let accessor = Accessor::new(document, index)?;
     document.spend(used.len() + 1)?;
-    used.iter().map(|vertex| accessor.singles(*vertex)).collect()
+    let mut values = Vec::with_capacity(used.len());
+    used.iter().try_for_each(|vertex| accessor.singles(*vertex).map(|it| values.push(it)))?;
+    Ok(values)
 }
 
 fn add_faces(mesh: &mut Mesh, primitive: &Primitive, run: &[u32], slot: u32) -> Reading<()> {
+    mesh.corners.reserve(run.len());
+    mesh.faces.reserve(run.len() / 3);
     let mut add = |triangle: [u32; 3]| {
         mesh.corners.extend(triangle);
         mesh.end_face(slot);

@@ -27,8 +27,14 @@ pub struct Inventory {
 
 impl Inventory {
     pub(crate) fn of(scene: &Scene) -> Reading<Self> {
-        let mut sums = Vec::new();
-        let totals = Totals::of(scene, |mesh, welded| sums.push(Sums::of(mesh, welded)))?;
+        let (mut welds, mut sums) = (Vec::new(), Vec::new());
+        let totals = std::thread::scope(|scope| {
+            scope.spawn(|| sums.extend(scene.meshes.iter().map(Sums::of_faces)));
+            Totals::of(scene, |welded| welds.push(welded))
+        })?;
+        for ((sums, mesh), welded) in sums.iter_mut().zip(&scene.meshes).zip(welds) {
+            sums.add_points(mesh, &welded);
+        }
         let Totals { vertices, triangles, bounds, .. } = totals;
         let bounds = (vertices > 0).then_some([bounds.min, bounds.max]);
         Ok(Self { inventory: VERSION, vertices, triangles, bounds, scene: scene.with_meshes(sums) })

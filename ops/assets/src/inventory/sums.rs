@@ -72,87 +72,128 @@ impl Patch {
     }
 }
 
-impl SetSums {
-    fn new<const N: usize>(set: &Set<N>) -> Self {
-        Self { name: set.name.clone(), mean: vec![0.0; N], lean: vec![DVec3::ZERO; N] }
-    }
+/// The integrals of a set's components over the surface, and of each times the position.
+#[derive(Clone, Copy)]
+struct Moments<const N: usize>([(f64, DVec3); N]);
 
-    /// The integrals over one triangle, along which the values are linear.
-    fn add<const N: usize>(&mut self, area: f64, points: &[DVec3; 3], values: [[f32; N]; 3]) {
-        let sum = points[0] + points[1] + points[2];
-        for (at, (mean, lean)) in self.mean.iter_mut().zip(&mut self.lean).enumerate() {
-            let [a, b, c] = [0, 1, 2].map(|corner| f64::from(values[corner][at]));
+impl<const N: usize> Moments<N> {
+    const ZERO: Self = Self([(0.0, DVec3::ZERO); N]);
+
+    /// The values are linear across a triangle. `levers` has each corner plus the sum of all three.
+    fn add(&mut self, area: f64, levers: &[DVec3; 3], values: [[f32; N]; 3]) {
+        for (at, (sum, moment)) in self.0.iter_mut().enumerate() {
+            let [a, b, c] =
+                [values[0][at], values[1][at], values[2][at]].map(|it| f64::from(it) * area);
             if (a + b + c).is_finite() {
-                *mean += area / 3.0 * (a + b + c);
-                let moment = sum * (a + b + c) + points[0] * a + points[1] * b + points[2] * c;
-                *lean += moment * (area / 12.0);
+                *sum += a + b + c;
+                *moment += levers[0] * a + levers[1] * b + levers[2] * c;
             }
         }
+    }
+
+    fn finish(self, set: &Set<N>, area: f64, centre: DVec3) -> SetSums {
+        let mean = Vec::from_iter(self.0.map(|(sum, _)| sum / 3.0 / area));
+        let lean = self
+            .0
+            .iter()
+            .zip(&mean)
+            .map(|((_, moment), mean)| *moment / 12.0 / area - centre * *mean);
+        SetSums { name: set.name.clone(), lean: lean.collect(), mean }
     }
 }
 
 impl Sums {
-    pub fn of(mesh: &Mesh, welded: &Welded) -> Self {
-        let points = || welded.points.iter().copied().map(wide);
-        let count = welded.points.len().max(1) as f64;
-        let mut sums = Self {
-            vertices: welded.points.len() as u64,
-            triangles: mesh.triangles(),
-            centre: points().sum::<DVec3>() / count,
-            spread: DMat3::ZERO,
-            uvs: mesh.uvs.iter().map(SetSums::new).collect(),
-            colors: mesh.colors.iter().map(SetSums::new).collect(),
-            ..Self::default()
-        };
-        for point in points().map(|point| point - sums.centre) {
-            sums.spread += DMat3::from_cols(point * point.x, point * point.y, point * point.z);
-            sums.radius = sums.radius.max(point.length_squared());
+    /// The sums over the faces, which need no welding. `add_points` completes them.
+    pub fn of_faces(mesh: &Mesh) -> Self {
+        let origin = mesh.corners.first().map_or(DVec3::ZERO, |_| mesh.point(0));
+        let (mut sums, mut surface, mut alignment) = (Self::default(), Patch::default(), 0.0);
+        let mut uvs = vec![Moments::ZERO; mesh.uvs.len()];
+        let mut colors = vec![Moments::ZERO; mesh.colors.len()];
+        let mut start = 0;
+        for faces in mesh.faces.chunk_by(|a, b| a.slot == b.slot) {
+            let mut patch = Patch::default();
+            for face in faces
+                .iter()
+                .map(|face| std::mem::replace(&mut start, face.end as usize)..face.end as usize)
+            {
+                let whole = (face.len() > 3).then(|| mesh.facing(face.clone()));
+                for corners in (face.start + 1..face.end - 1).map(|at| [face.start, at, at + 1]) {
+                    let [a, b, c] = [
+                        mesh.point(corners[0]) - origin,
+                        mesh.point(corners[1]) - origin,
+                        mesh.point(corners[2]) - origin,
+                    ];
+                    let (wedge, sum) = ((b - a).cross(c - a) / 2.0, a + b + c);
+                    let facing = whole.unwrap_or(wedge);
+                    // In a concave face, some wedges take back what others cover twice.
+                    let area = wedge.length().copysign(wedge.dot(facing));
+                    sums.facing += wedge;
+                    sums.volume += wedge.dot(sum);
+                    patch.add(area, sum);
+                    let levers = [a + sum, b + sum, c + sum];
+                    for (moments, set) in uvs.iter_mut().zip(&mesh.uvs) {
+                        moments.add(
+                            area,
+                            &levers,
+                            [
+                                set.at(mesh, corners[0]),
+                                set.at(mesh, corners[1]),
+                                set.at(mesh, corners[2]),
+                            ],
+                        );
+                    }
+                    for (moments, set) in colors.iter_mut().zip(&mesh.colors) {
+                        moments.add(area, &levers, corners.map(|corner| set.at(mesh, corner)));
+                    }
+                    let normal =
+                        mesh.normals.first().map_or(facing, |set| wide(set.at(mesh, corners[1])));
+                    let cosine = normal.dot(facing)
+                        / (normal.length_squared() * facing.length_squared()).sqrt();
+                    alignment += area * if cosine.is_finite() { cosine } else { 1.0 };
+                }
+            }
+            let slot = sums.slots.entry(faces[0].slot).or_default();
+            slot.share += patch.share;
+            slot.centre += patch.centre / 3.0 + origin * patch.share;
+            surface = Patch {
+                share: surface.share + patch.share,
+                centre: surface.centre + patch.centre / 3.0,
+            };
         }
-        (sums.spread, sums.radius) = (sums.spread / count, sums.radius.sqrt());
-        sums.add_faces(mesh);
-        sums.add_deformers(mesh, welded);
-        sums
+        sums.area = surface.share;
+        let area = if sums.area > 0.0 { sums.area } else { f64::INFINITY };
+        surface.finish(area);
+        sums.slots.values_mut().for_each(|slot| slot.finish(area));
+        if sums.area > 0.0 {
+            sums.bend = (alignment / area).clamp(-1.0, 1.0).acos().to_degrees();
+        }
+        sums.uvs = uvs
+            .into_iter()
+            .zip(&mesh.uvs)
+            .map(|(it, set)| it.finish(set, area, surface.centre))
+            .collect();
+        sums.colors = colors
+            .into_iter()
+            .zip(&mesh.colors)
+            .map(|(it, set)| it.finish(set, area, surface.centre))
+            .collect();
+        Self { triangles: mesh.triangles(), volume: sums.volume / 9.0, centre: origin, ..sums }
     }
 
-    fn add_faces(&mut self, mesh: &Mesh) {
-        let (mut surface, mut alignment) = (Patch::default(), 0.0);
-        for (face, slot) in mesh.spans() {
-            let facing = mesh.facing(face.clone());
-            let (normal, slot) = (facing.normalize_or_zero(), self.slots.entry(slot).or_default());
-            self.facing += facing;
-            for corners in (face.start + 1..face.end - 1).map(|at| [face.start, at, at + 1]) {
-                let points = corners.map(|corner| mesh.point(corner) - self.centre);
-                let wedge = (points[1] - points[0]).cross(points[2] - points[0]) / 2.0;
-                // In a concave face, some wedges take back what others cover twice.
-                let area = wedge.length().copysign(wedge.dot(normal));
-                let middle = (points[0] + points[1] + points[2]) / 3.0;
-                self.volume += wedge.dot(middle) / 3.0;
-                surface.add(area, middle);
-                slot.add(area, middle + self.centre);
-                for (sums, set) in self.uvs.iter_mut().zip(&mesh.uvs) {
-                    sums.add(area, &points, corners.map(|corner| set.at(mesh, corner)));
-                }
-                for (sums, set) in self.colors.iter_mut().zip(&mesh.colors) {
-                    sums.add(area, &points, corners.map(|corner| set.at(mesh, corner)));
-                }
-                let given = mesh.normals.first().map(|set| wide(set.at(mesh, corners[1])));
-                alignment +=
-                    area * given.and_then(DVec3::try_normalize).map_or(1.0, |it| it.dot(normal));
-            }
+    pub fn add_points(&mut self, mesh: &Mesh, welded: &Welded) {
+        let points = || welded.points.iter().copied().map(wide);
+        let count = welded.points.len().max(1) as f64;
+        let origin = std::mem::replace(&mut self.centre, points().sum::<DVec3>() / count);
+        // An open surface has a volume only as seen from somewhere, which is now the centre.
+        self.volume -= self.facing.dot(self.centre - origin) / 3.0;
+        let (mut spread, mut farthest) = (DMat3::ZERO, 0.0_f64);
+        for point in points().map(|point| point - self.centre) {
+            spread += DMat3::from_cols(point * point.x, point * point.y, point * point.z);
+            farthest = farthest.max(point.length_squared());
         }
-        self.area = surface.share;
-        let area = if self.area > 0.0 { self.area } else { f64::INFINITY };
-        surface.finish(area);
-        self.slots.values_mut().for_each(|slot| slot.finish(area));
-        if self.area > 0.0 {
-            self.bend = (alignment / area).clamp(-1.0, 1.0).acos().to_degrees();
-        }
-        for set in self.uvs.iter_mut().chain(&mut self.colors) {
-            for (mean, lean) in set.mean.iter_mut().zip(&mut set.lean) {
-                *mean /= area;
-                *lean = *lean / area - surface.centre * *mean;
-            }
-        }
+        (self.vertices, self.spread, self.radius) =
+            (welded.points.len() as u64, spread / count, farthest.sqrt());
+        self.add_deformers(mesh, welded);
     }
 
     /// Each distinct position counts once, however many vertices share it.
