@@ -29,7 +29,7 @@ fn the_catalog_is_embedded_as_it_stands() {
         embedded,
         run(&mut on_catalog(&["catalog", "--host", "blender", "--json"])).ok().json()
     );
-    assert_eq!(embedded["operations"].as_array().unwrap().len(), 27);
+    assert_eq!(embedded["operations"].as_array().unwrap().len(), 30);
 }
 
 fn check_catalog(program: std::path::PathBuf, blender: fn(&Project, &str) -> Command) {

@@ -126,7 +126,7 @@ fn a_licensed_host_waits_for_the_studios_runner() {
     let project = fresh(&["--host", "godot", "maya"]);
     let runner = Runner::new(&project);
     runner.step("List the round trips", &[]).ok().says("maya/maya-maya-fbx is NOT RUN");
-    let public = |id| json!({"id": id, "install": ["godot"], "runner": ""});
+    let public = |id| json!({"id": id, "shard": "1/1", "install": ["godot"], "runner": ""});
     assert_eq!(
         runner.matrix(),
         json!([public("godot/godot-godot-glb"), public("godot/godot-files-glb")])
@@ -134,8 +134,36 @@ fn a_licensed_host_waits_for_the_studios_runner() {
     runner.step("List the round trips", &[("OWN_RUNNER", "farm")]).ok();
     assert_eq!(
         runner.matrix()[2],
-        json!({"id": "maya/maya-maya-fbx", "install": [], "runner": "farm"})
+        json!({"id": "maya/maya-maya-fbx", "shard": "1/1", "install": [], "runner": "farm"})
     );
+}
+
+#[test]
+fn a_gate_runs_in_shards_that_annotate_their_failures() {
+    let project = fresh(&["--host", "blender", "godot", "--gate", "art work"]);
+    let declared = project.read("dcc-skills.yaml");
+    assert!(
+        declared.contains("gate:\n    producer: blender\n    verifier: [godot]\n    format: glb")
+    );
+    // With no application, so that the steps can run anywhere.
+    let plain = declared.replace(
+        "gate:\n    producer: blender\n    verifier: [godot]",
+        "gate:\n    verifier: files",
+    );
+    project.write("dcc-skills.yaml", plain);
+    project.write("art work/empty.glb", "");
+    let runner = Runner::new(&project);
+    runner.step("List the round trips", &[]).ok();
+    let matrix = runner.matrix();
+    let jobs = matrix.as_array().unwrap().iter().filter(|job| job["id"] == "gate/files-files-glb");
+    let runs = Vec::from_iter(jobs.map(|job| {
+        runner.step(
+            "Round trip",
+            &[("TRIP", "gate/files-files-glb"), ("SHARD", job["shard"].as_str().unwrap())],
+        )
+    }));
+    assert_eq!(Vec::from_iter(runs.iter().map(|ran| ran.code)), [1, 0, 0, 0]);
+    runs.into_iter().next().unwrap().says("::error file=art work/empty.glb,");
 }
 
 #[test]
@@ -151,7 +179,7 @@ fn blenders_round_trips_run() {
     let blender = runner.last("GITHUB_ENV");
     for trip in runner.matrix().as_array().unwrap() {
         let id = trip["id"].as_str().unwrap();
-        let variables = [("TRIP", id), ("DCC_SKILLS_BLENDER", &blender)];
+        let variables = [("TRIP", id), ("SHARD", "1/1"), ("DCC_SKILLS_BLENDER", &blender)];
         runner.step("Round trip", &variables).ok().says(&format!("ok {id}"));
     }
 }

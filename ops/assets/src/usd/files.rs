@@ -55,6 +55,13 @@ impl Resolver for Files {
             return DefaultResolver::new().open_asset(path);
         }
         let bytes = crate::load(path).map_err(io::Error::other)?;
-        Ok(Box::new(Cursor::new(crate::text::without_mark(&bytes).into_owned())))
+        let mut bytes = crate::text::without_mark(&bytes).into_owned();
+        // The library takes no spaces after the version.
+        if let Some(end) =
+            bytes.iter().position(|it| *it == b'\n').filter(|_| bytes.starts_with(b"#usda"))
+        {
+            bytes.drain(bytes[..end].trim_ascii_end().len()..end);
+        }
+        Ok(Box::new(Cursor::new(bytes)))
     }
 }

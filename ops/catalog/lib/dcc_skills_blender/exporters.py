@@ -63,8 +63,9 @@ class Exporter:
         wanted = _options(file_format, self.textures, is_animated)
         self._options = {key: value for key, value in wanted.items() if key in known}
         has_unit = file_format in ("fbx", *GLTF) or "global_scale" in self._options
-        has_unit |= file_format == "usd" and find_spec("pxr") is not None
-        if metres_per_unit() != 1 and not has_unit:
+        if metres_per_unit() != 1 and not (
+            has_unit or file_format == "usd" and _has_pxr()
+        ):
             raise OperationError(
                 f"this scene's unit is {metres_per_unit()} m, which Blender's {file_format} "
                 "exporter would write as 1 m; export FBX or glTF instead",
@@ -95,6 +96,12 @@ class Exporter:
             file.save()
         elif self._format == "usd" and metres_per_unit() != 1:
             _state_unit(path)
+
+
+def _has_pxr() -> bool:
+    # As a module, Blender keeps its libraries off the path until it is asked.
+    getattr(bpy.utils, "expose_bundled_modules", lambda: None)()
+    return find_spec("pxr") is not None
 
 
 def _state_unit(path: Path) -> None:

@@ -33,21 +33,18 @@ def each_format_survives_a_round_trip():
             call("object.set_parent", name="Crate", parent="Ball")
             cube("Unwanted", location=[50, 0, 0])
             params = {"file_path": f"{unit} é/it's.{extension}", "objects": ["Ball"]}
-            if unit != 1 and extension.startswith(("gl", "usd")):
-                refused("io.export_file", "unit", "unsupported", **params)
-            else:
-                sent = call("io.export_file", **params)["stats"]
-                read = []
-                for reader_unit in 1, 0.01:
-                    bpy.context.scene.unit_settings.scale_length = reader_unit
-                    read.append(call("io.import_file", file_path=params["file_path"]))
-                for stats in sent, *(each["stats"] for each in read):
-                    assert stats["vertex_count"] == 498, (extension, stats)
-                    assert stats["object_count"] == 1 or extension == "obj", extension
-                    assert math.dist(box(stats), (0, 1, 2, 6, 3, 8)) < 1e-3, (
-                        params,
-                        stats,
-                    )
+            sent = call("io.export_file", **params)["stats"]
+            read = []
+            for reader_unit in 1, 0.01:
+                bpy.context.scene.unit_settings.scale_length = reader_unit
+                read.append(call("io.import_file", file_path=params["file_path"]))
+            for stats in sent, *(each["stats"] for each in read):
+                assert stats["vertex_count"] == 498, (extension, stats)
+                assert stats["object_count"] == 1 or extension == "obj", extension
+                assert math.dist(box(stats), (0, 1, 2, 6, 3, 8)) < 1e-3, (
+                    params,
+                    stats,
+                )
             bpy.data.batch_remove(list(bpy.data.objects))
 
 
