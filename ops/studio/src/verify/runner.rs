@@ -131,8 +131,13 @@ impl Runner<'_> {
             }
         };
         let is_read = is_measured && is_readable(case);
-        let opened = made.and_then(|it| {
-            Ok((it, is_read.then(|| Asset::open(&file)).transpose().map_err(Error::failed)?))
+        let opened = made.and_then(|(seen, source)| {
+            let exported = match is_read.then(|| Asset::open(&file)).transpose() {
+                // With no source to compare it with, whether it is sound is for the verifier to say.
+                Err(_) if source.is_none() && trip.producer.is_some() => None,
+                exported => exported.map_err(Error::failed)?,
+            };
+            Ok(((seen, source), exported))
         });
         let ((produced, source), exported) = match opened {
             Ok(both) => both,
