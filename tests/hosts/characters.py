@@ -454,3 +454,21 @@ def named():
     bpy.ops.mesh.primitive_uv_sphere_add()
     for number, name in enumerate(("Gem-noimp", "Wall-colonly", "Front_Wheel")):
         cube(name, location=(3, 2 * number, 0))
+
+
+def packed_channels():
+    """One channel of a picture is the metal, and a node gives the roughness."""
+    bpy.ops.mesh.primitive_plane_add()
+    made = material("Metal", (0.5, 0.5, 0.5))
+    nodes, links, shader = (
+        made.node_tree.nodes,
+        made.node_tree.links,
+        principled("Metal"),
+    )
+    kinds = "TexImage", "SeparateColor", "Value"
+    texture, channels, rough = (nodes.new(f"ShaderNode{kind}") for kind in kinds)
+    texture.image = picture("packed", 3)
+    links.new(texture.outputs[0], channels.inputs[0])
+    links.new(channels.outputs[2], shader.inputs["Metallic"])
+    links.new(rough.outputs[0], shader.inputs["Roughness"])
+    bpy.context.object.data.materials.append(made)

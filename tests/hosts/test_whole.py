@@ -264,3 +264,15 @@ def test_a_fault_of_the_source_is_told_once_at_that_stage(blender):
     assert [(it["stage"], it["kind"], it["subject"]) for it in found] == [
         ("source", "texture", "skin1_16.png")
     ]
+
+
+def test_usd_keeps_packed_textures_shape_keys_and_the_unit(tmp_path):
+    with blender_support.running("module", tmp_path) as blender:
+        blender.scenes(f"__import__('sys').path.append({str(Path(__file__).parent)!r})")
+        found = {}
+        for scene in "packed_channels", "mirrored_keys", "decimetres":
+            build(blender, scene)
+            blender.call("snapshot.of_scene", file_path=f"{scene}.dccscene")
+            blender.call("io.export_file", file_path=f"{scene}.usd")
+            found[scene] = faults(blender, f"{scene}.dccscene", f"{scene}.usd")
+    assert_none(found)

@@ -51,6 +51,7 @@ def prepare(
     dropped = []
     if takes_clips:
         objects += shear.split(objects, undo)
+    if takes_clips or file_format == "usd":
         dropped = morphs.rebuild(_every_object(objects), undo)
     if is_fbx:
         objects = mounts.separate(objects, undo)

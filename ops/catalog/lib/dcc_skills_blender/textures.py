@@ -109,13 +109,17 @@ def expose(
             and (node is None or node.type == "BSDF_PRINCIPLED")
         ):
             continue
-        # These formats cannot say which channel of a picture a slot reads.
+        # FBX and OBJ cannot say which channel of a picture a slot reads.
         images = {
             slot: files.of(each.image) if by_files else each.image
             for slot, each in inputs.items()
             if slot in _WRAPPED
             and each.image
-            and (each.channel is None or (slot, each.channel) == ("alpha", 3))
+            and (
+                each.channel is None
+                or (slot, each.channel) == ("alpha", 3)
+                or file_format not in ("fbx", "obj")
+            )
         }
         is_seen = all(
             it.is_direct
@@ -170,8 +174,23 @@ def _fill(
         if given and given.image:
             texture.extension = given.extension
             texture.copy_mapping_from(given)
+    for slot in (it for it in images if inputs[it].channel is not None):
+        _pick_channel(node, slot, inputs[slot].channel)
     if "normal" in images:
         new.normalmap_strength = old.normalmap_strength
+
+
+def _pick_channel(principled: Any, slot: str, channel: Any) -> None:
+    tree, socket = principled.id_data, shading.socket_of(principled, slot)
+    picture = socket.links[0].from_node
+    if picture.type != "TEX_IMAGE":
+        return
+    if channel == 3:
+        tree.links.new(picture.outputs["Alpha"], socket)
+    else:
+        channels = tree.nodes.new("ShaderNodeSeparateColor")
+        tree.links.new(picture.outputs["Color"], channels.inputs[0])
+        tree.links.new(channels.outputs[channel], socket)
 
 
 class _Files:
