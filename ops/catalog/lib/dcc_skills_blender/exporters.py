@@ -105,7 +105,7 @@ def _has_pxr() -> bool:
 
 
 def _state_unit(path: Path) -> None:
-    from pxr import Sdf  # type: ignore[import-not-found, unused-ignore]
+    from pxr import Sdf  # type: ignore[import-not-found, import-untyped, unused-ignore]
 
     layer = Sdf.Layer.FindOrOpen(str(path))
     layer.pseudoRoot.SetInfo("metersPerUnit", metres_per_unit())

@@ -49,7 +49,7 @@ def _in_obj(main: Path, names: Collection[str], prefix: str) -> None:
 
 def _in_usd(main: Path, prefix: str) -> bool:
     try:
-        from pxr import Sdf, UsdUtils  # type: ignore[import-not-found, unused-ignore]
+        from pxr import Sdf, UsdUtils  # type: ignore[import-not-found, import-untyped, unused-ignore]
     except ImportError:
         return False
 
