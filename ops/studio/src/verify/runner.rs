@@ -144,9 +144,9 @@ impl Runner<'_> {
             Err(error) => return Ok(Ends::failed(error)),
         };
         let first = source.as_ref().or(exported.as_ref());
-        let Some(first) = first.map(Some).or(trip.budgets.is_empty().then_some(None)) else {
+        if first.is_none() && !trip.budgets.is_empty() {
             bail!("budgets need an inventory, which there is none of for {}", trip.id());
-        };
+        }
         let mut differences = Vec::from_iter(
             first.into_iter().flat_map(|it| stages::of_source(it, case, is_compared)),
         );
@@ -154,13 +154,15 @@ impl Runner<'_> {
         differences
             .extend(both.into_iter().flat_map(|(a, b)| stages::between(Stage::Export, a, b)));
         let origin = if trip.producer.is_some() { &source } else { &exported };
+        let shot =
+            || first.and_then(Shot::around).or_else(|| Shot::around(&Asset::open(&file).ok()?));
         Ok(Ends {
             observed: Ok(produced.clone()),
             produced: Some(produced),
             differences,
             compared: Vec::from_iter(both.map(|_| Stage::Export)),
             files: origin.as_ref().and_then(Asset::files).map(Into::into),
-            shot: first.and_then(Shot::around).or_else(|| Shot::around(&Asset::open(&file).ok()?)),
+            shot: self.options.wants_pictures.then(shot).flatten(),
             file,
         })
     }
