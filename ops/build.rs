@@ -33,6 +33,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let read = |(path, file): &(String, PathBuf)| Ok((path.clone(), fs::read_to_string(file)?));
     let texts = files.iter().map(read).collect::<std::io::Result<Vec<_>>>()?;
     println!("cargo::rustc-env=CATALOG_DIGEST={}", digest(&texts));
+    fs::write(out.join("paths.txt"), String::from_iter(files.iter().flat_map(|it| [&it.0, "\n"])))?;
     let each = files.iter().map(|(path, file)| format!("({path:?}, include_str!({file:?})),\n"));
     Ok(fs::write(out.join("catalog.rs"), format!("&[\n{}]", String::from_iter(each)))?)
 }

@@ -16,6 +16,9 @@ use crate::{Error, ErrorCode, home};
 
 static FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
 
+/// Their paths, apart, so that to look for the files on disk brings none of their text into memory.
+static PATHS: &str = include_str!(concat!(env!("OUT_DIR"), "/paths.txt"));
+
 static MANIFESTS: &[Manifest] = include!(concat!(env!("OUT_DIR"), "/manifests.rs"));
 
 /// What it takes to serve one of the catalog's manifests, worked out by the build script.
@@ -102,7 +105,8 @@ pub fn folder() -> Result<PathBuf, Error> {
     if let Some(root) = ROOT.get() {
         return Ok(root.clone());
     }
-    let root = home::unpack_known("catalog", env!("CATALOG_DIGEST"), FILES).map_err(|error| {
+    let unpacked = home::unpack_known("catalog", env!("CATALOG_DIGEST"), PATHS.lines(), FILES);
+    let root = unpacked.map_err(|error| {
         Error::new(
             ErrorCode::Internal,
             format_args!("cannot write to {}: {error}", home::folder().display()),

@@ -26,17 +26,18 @@ pub(crate) fn artifacts() -> PathBuf {
 
 /// Puts embedded files on disk, once, in a folder that is named by their content.
 pub fn unpack(name: &str, files: &[(&str, &str)]) -> io::Result<PathBuf> {
-    unpack_known(name, &dcc_contract::digest(files), files)
+    unpack_known(name, &dcc_contract::digest(files), files.iter().map(|(path, _)| *path), files)
 }
 
-/// The same, for files whose digest was worked out before.
-pub(crate) fn unpack_known(
+/// The same, for files whose digest and paths were worked out before.
+pub(crate) fn unpack_known<'a>(
     name: &str,
     digest: &str,
+    mut paths: impl Iterator<Item = &'a str>,
     files: &[(&str, &str)],
 ) -> io::Result<PathBuf> {
     let target = folder().join(name).join(digest);
-    if !files.iter().all(|(path, _)| target.join(path).is_file()) {
+    if !paths.all(|path| target.join(path).is_file()) {
         // Each file appears whole or not at all, since other processes may be doing the same.
         let temporary =
             target.join(format!(".{}-{:?}", std::process::id(), std::thread::current().id()));

@@ -5,11 +5,23 @@ use dcc_contract::Contract;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::draft::Draft;
 use crate::{Context, Error, ErrorCode};
 
-pub(crate) type Handler = Arc<dyn Fn(Value, &Context) -> Result<Value, Error> + Send + Sync>;
+/// A result stays text. As a tree of values it may take twenty times its size.
+pub(crate) type Json = Box<RawValue>;
+
+pub(crate) fn json(value: impl Serialize) -> Result<Json, Error> {
+    to_raw_value(&value).map_err(|error| Error::new(ErrorCode::Internal, error))
+}
+
+pub(crate) fn text(json: Json) -> String {
+    Box::<str>::from(json).into()
+}
+
+pub(crate) type Handler = Arc<dyn Fn(Value, &Context) -> Result<Json, Error> + Send + Sync>;
 
 /// A declaration with its handler, ready for a [`Registry`](crate::Registry).
 ///
@@ -41,24 +53,27 @@ pub(crate) fn typed<P: DeserializeOwned, R: Serialize>(
         let params = serde_json::from_value(params).map_err(|error| {
             Error::new(ErrorCode::InvalidParams, format_args!("{key}: {error}"))
         })?;
-        match to_json(&handler(params, context)?) {
+        match to_text(&handler(params, context)?) {
             // A handler that returns `()` has an empty result.
-            Ok(Value::Null) => Ok(Value::Object(serde_json::Map::new())),
-            other => other
-                .map_err(|why| Error::new(ErrorCode::InvalidResult, format_args!("{key}: {why}"))),
+            Ok(text) if text.get() == "null" => to_text(&serde_json::Map::new()),
+            other => other,
         }
+        .map_err(|why| Error::new(ErrorCode::InvalidResult, format_args!("{key}: {why}")))
     })
 }
 
-pub(crate) fn to_json(value: &impl Serialize) -> Result<Value, String> {
+fn to_text(value: &impl Serialize) -> Result<Json, String> {
+    let text = to_raw_value(value).map_err(|error| error.to_string())?;
     // serde_json writes NaN as null, which would pass for "absent".
-    if serde_value::to_value(value).is_ok_and(|value| !is_finite(&value)) {
+    if text.get().contains("null") && serde_value::to_value(value).is_ok_and(|it| !is_finite(&it)) {
         return Err("a number is not finite".into());
     }
-    // By way of text, so that an `f32` of 0.1 stays 0.1.
-    serde_json::to_vec(value)
-        .and_then(|text| serde_json::from_slice(&text))
-        .map_err(|error| error.to_string())
+    Ok(text)
+}
+
+/// By way of text, so that an `f32` of 0.1 stays 0.1.
+pub(crate) fn to_json(value: &impl Serialize) -> Result<Value, String> {
+    serde_json::from_str(to_text(value)?.get()).map_err(|error| error.to_string())
 }
 
 fn is_finite(value: &serde_value::Value) -> bool {

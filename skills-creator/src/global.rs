@@ -29,7 +29,10 @@ impl Global {
 
     /// For the commands that also work outside a project.
     pub fn any_root(&self) -> Result<Option<PathBuf>> {
-        if self.project.is_some() { self.root().map(Some) } else { Ok(self.root().ok()) }
+        if self.project.is_some() {
+            return self.root().map(Some);
+        }
+        Ok(std::env::current_dir().ok().as_deref().and_then(find_root).map(PathBuf::from))
     }
 
     pub fn any_project(&self) -> Result<Option<Project>> {

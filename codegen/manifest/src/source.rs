@@ -32,8 +32,8 @@ impl Source {
 
     fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
-            let breaks = (1..).zip(self.text.bytes()).filter(|it| matches!(it.1, b'\n' | b'\r'));
-            std::iter::once(0).chain(breaks.map(|(after, _)| after)).collect()
+            let breaks = memchr::memchr2_iter(b'\n', b'\r', self.text.as_bytes());
+            std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
         })
     }
 

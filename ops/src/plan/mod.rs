@@ -16,7 +16,8 @@ use serde_json::{Value, json};
 
 pub(crate) use self::journal::Journal;
 use self::run::Run;
-use crate::registry::Entry;
+use crate::operation::{Json, json};
+use crate::registry::{Entry, checked_result};
 use crate::sessions::PROMPT;
 use crate::{Bridge, Call, Context, Error, ErrorCode, Policy};
 
@@ -37,14 +38,13 @@ pub(crate) fn of_workflow(
     document: &Value,
     params: Value,
     context: Context,
-) -> Result<Value, Error> {
+) -> Result<Json, Error> {
     let steps = Steps::new(&entry.host.id, &entry.contract, document, &context)?;
     let context = Context { call: Call { is_lenient: false, ..context.call }, ..context };
     let calls = steps.calls(&|_| true, &context)?;
     steps.admit(&calls, &context)?;
     Run::new(&steps, params, context)
-        .through(|result| entry.check_result(result.unwrap_or(json!({}))))
-        .map(|(result, _)| result)
+        .through(|result, _| checked_result(&entry.contract, &json(result.unwrap_or(json!({})))?))
 }
 
 /// Steps that no manifest declares: an agent's, or a file's.
@@ -99,7 +99,7 @@ impl Given<'_> {
             .map_or_else(|fault| vec![fault], |_| steps().map(checked).unwrap_or_default())
     }
 
-    pub fn dry_run(&self) -> Result<Value, Error> {
+    pub fn dry_run(&self) -> Result<Json, Error> {
         let (own, context) = (self.contract(), self.call.clone().into());
         let steps = Steps::new(self.host, &own, self.document, &context)?;
         let calls = steps.calls(self.is_offered, &context)?;
@@ -113,15 +113,10 @@ impl Given<'_> {
         };
         let refusals = apply_policy(&calls, &context).err().into_iter().chain(outside);
         let approval = refusals.map(|error| error.to_string()).reduce(|a, b| format!("{a}. {b}"));
-        Ok(json!(DryRun {
-            valid: true,
-            step_count: calls.len(),
-            effect: strongest(&calls),
-            approval
-        }))
+        json(DryRun { valid: true, step_count: calls.len(), effect: strongest(&calls), approval })
     }
 
-    pub fn run(&self) -> Result<Value, Error> {
+    pub fn run(&self) -> Result<Json, Error> {
         let own = self.contract();
         let context = Context::inside(&own, self.call.policy.unwrap_or_default(), &self.call);
         let steps = Steps::new(self.host, &own, self.document, &context)?;
@@ -131,9 +126,8 @@ impl Given<'_> {
             calls.iter().map(|call| call.contract.timeout_secs).fold(own.timeout_secs, u32::max);
         let context =
             context.lasting(self.call.timeout.unwrap_or(Duration::from_secs(longest.into())));
-        let (result, summary) =
-            Run::new(&steps, self.document["params"].clone(), context).through(Ok)?;
-        Ok(result.unwrap_or(summary))
+        Run::new(&steps, self.document["params"].clone(), context)
+            .through(|result, summary| result.map_or_else(|| json(summary), json))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Runs checked steps in turn. Those on the plan's own host are one change, kept or taken back.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,9 +9,12 @@ use dcc_contract::json::difference;
 use dcc_contract::plan::reference::{self, Reference, Root};
 use dcc_contract::plan::{Action, Step, place};
 use dcc_contract::{Contract, Effect};
-use serde_json::{Map, Value, json};
+use indexmap::IndexMap;
+use serde::Serialize;
+use serde_json::Value;
 
 use super::{Journal, Steps};
+use crate::operation::{Json, json};
 use crate::registry::Body;
 use crate::sessions::hold::Held;
 use crate::{Bridge, Call, Context, Error, ErrorCode};
@@ -18,14 +22,43 @@ use crate::{Bridge, Call, Context, Error, ErrorCode};
 /// Steps that are begun, with each round of a loop.
 const MAX_STEPS_RUN: usize = 100_000;
 
+/// A step's result. It is read into values only if the plan looks inside it.
+#[derive(Serialize)]
+#[serde(transparent)]
+struct StepResult {
+    text: Json,
+    #[serde(skip)]
+    tree: OnceCell<Value>,
+}
+
+impl StepResult {
+    fn new(text: Json) -> Self {
+        Self { text, tree: OnceCell::new() }
+    }
+
+    fn tree(&self) -> &Value {
+        self.tree.get_or_init(|| serde_json::from_str(self.text.get()).unwrap_or_default())
+    }
+}
+
+/// The answer of a plan that has no `result`.
+#[derive(Serialize)]
+pub(super) struct Summary<'a> {
+    calls: usize,
+    results: &'a IndexMap<&'a str, Option<StepResult>>,
+    /// The last step's, unless it is kept under an id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last: Option<StepResult>,
+}
+
 pub(super) struct Run<'a> {
     steps: &'a Steps<'a>,
     params: Value,
     context: Context,
     journal: Arc<Journal>,
     is_outermost: bool,
-    /// By id.
-    results: Map<String, Value>,
+    /// By id. `None` for a step that was skipped.
+    results: IndexMap<&'a str, Option<StepResult>>,
     /// Of each loop that is under way, the item and its number.
     items: Vec<(Value, usize)>,
     /// By host. No step goes to another process than an earlier one did.
@@ -45,7 +78,7 @@ impl<'a> Run<'a> {
             context,
             journal,
             is_outermost,
-            results: Map::new(),
+            results: IndexMap::new(),
             items: Vec::new(),
             sessions: HashMap::new(),
             held: None,
@@ -54,35 +87,26 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Gives what `accept` makes of the plan's `result`, and a summary for a plan that has none.
-    /// If `accept` refuses, that too is taken back.
-    pub fn through<T>(
+    /// Gives what `accept` makes of the plan's `result` and its summary. If `accept` refuses, that
+    /// too is taken back.
+    pub fn through(
         mut self,
-        accept: impl FnOnce(Option<Value>) -> Result<T, Error>,
-    ) -> Result<(T, Value), Error> {
+        accept: impl FnOnce(Option<Value>, Summary) -> Result<Json, Error>,
+    ) -> Result<Json, Error> {
         let outcome = self.all().and_then(|last| {
             let result = self.steps.plan.result.map(|result| self.fill(result)).transpose();
             let result = result.map_err(|why| Error::failed(format_args!("`result`: {why}")))?;
-            Ok((accept(result)?, last))
+            accept(result, Summary { calls: self.calls, results: &self.results, last })
         });
         let released = self.release(outcome.is_ok());
         match outcome.and_then(|done| released.map(|()| done)) {
-            Ok((result, last)) => {
-                let mut summary = json!({"calls": self.calls});
-                summary["results"] = self.results.into();
-                if !last.is_null() {
-                    summary["last"] = last;
-                }
-                Ok((result, summary))
-            }
             Err(error) if self.is_outermost => Err(self.journal.explain(&error)),
-            Err(error) => Err(error),
+            other => other,
         }
     }
 
-    /// Gives the last step's result, unless it is kept under an id.
-    fn all(&mut self) -> Result<Value, Error> {
-        let (steps, mut last) = (&self.steps.plan.steps, Value::Null);
+    fn all(&mut self) -> Result<Option<StepResult>, Error> {
+        let (steps, mut last) = (&self.steps.plan.steps, None);
         for (done, step) in steps.iter().enumerate() {
             self.context.progress(done as f64 / steps.len() as f64, place(&step.at));
             last = self.step(step, done + 1 == steps.len() && step.id.is_none())?;
@@ -91,20 +115,21 @@ impl<'a> Run<'a> {
     }
 
     /// A result that is not `is_wanted`, and has no id, is let go at once.
-    fn step(&mut self, step: &'a Step<'a>, is_wanted: bool) -> Result<Value, Error> {
+    fn step(&mut self, step: &'a Step<'a>, is_wanted: bool) -> Result<Option<StepResult>, Error> {
         let outcome = self.begin(step).map_err(|error| self.blame(step, &error))?;
         let result = match &step.action {
-            _ if !outcome => Value::Null,
+            _ if !outcome => None,
             Action::ForEach { items, steps } => {
                 let items = self.list(items).map_err(|error| self.blame(step, &error))?;
-                self.each(items, steps, is_wanted || step.id.is_some())?
+                Some(self.each(items, steps, is_wanted || step.id.is_some())?)
             }
-            Action::Call { key, host, params, expect } => {
-                self.call(*host, key, params, *expect).map_err(|error| self.blame(step, &error))?
-            }
+            Action::Call { key, host, params, expect } => Some(
+                self.call(*host, key, params, *expect).map_err(|error| self.blame(step, &error))?,
+            ),
         };
-        let wanted = if is_wanted { result.clone() } else { Value::Null };
-        self.results.extend(step.id.map(|id| (id.into(), result)));
+        let wanted =
+            result.as_ref().filter(|_| is_wanted).map(|it| StepResult::new(it.text.clone()));
+        self.results.extend(step.id.map(|id| (id, result)));
         Ok(wanted)
     }
 
@@ -137,21 +162,20 @@ impl<'a> Run<'a> {
         items: Vec<Value>,
         steps: &'a [Step<'a>],
         is_wanted: bool,
-    ) -> Result<Value, Error> {
+    ) -> Result<StepResult, Error> {
         let mut rounds = Vec::new();
         for (index, item) in items.into_iter().enumerate() {
             self.items.push((item, index + 1));
             for (at, step) in steps.iter().enumerate() {
                 let is_kept = is_wanted && at + 1 == steps.len();
-                let result = self.step(step, is_kept)?;
-                rounds.extend(Some(result).filter(|result| !result.is_null()));
+                rounds.extend(self.step(step, is_kept)?);
             }
             self.items.pop();
         }
         for id in steps.iter().filter_map(|step| step.id) {
             self.results.shift_remove(id);
         }
-        Ok(rounds.into())
+        json(rounds).map(StepResult::new)
     }
 
     fn call(
@@ -160,22 +184,22 @@ impl<'a> Run<'a> {
         key: &str,
         params: &Value,
         expect: Option<&Value>,
-    ) -> Result<Value, Error> {
+    ) -> Result<StepResult, Error> {
         let bridge = host.map_or(Ok(&*self.steps.home), |host| self.steps.bridge(host))?;
         let (entry, params) = (bridge.registry.find(key)?, self.fill(params)?);
         let session = self.enter(bridge)?;
         let own_time = Duration::from_secs(entry.contract.timeout_secs.into());
         let timeout = Some(own_time.min(self.context.time_left()));
         let call = Call { session, timeout, listener: None, ..self.context.call.clone() };
-        let result = bridge.call(key, params, &call)?;
+        let result = StepResult::new(bridge.registry.admit(key, &params, &call)?.run()?);
         self.calls += 1;
         if !matches!(entry.body, Body::Workflow(_)) {
             self.note(bridge, &entry.contract, &result);
         }
         let expected = expect.map(|expect| self.fill(expect)).transpose()?;
-        match expected.and_then(|expected| difference(&expected, &result, "result")) {
+        match expected.and_then(|expected| difference(&expected, result.tree(), "result")) {
             Some(why) => {
-                Err(Error::failed(format_args!("{why}. It gave {:.2000}", result.to_string())))
+                Err(Error::failed(format_args!("{why}. It gave {:.2000}", result.text.get())))
             }
             None => Ok(result),
         }
@@ -198,14 +222,16 @@ impl<'a> Run<'a> {
         Ok(self.sessions.get(host).cloned())
     }
 
-    fn note(&self, Bridge { host, .. }: &Bridge, contract: &Contract, result: &Value) {
+    fn note(&self, Bridge { host, .. }: &Bridge, contract: &Contract, result: &StepResult) {
         let key = &contract.key;
-        self.journal.leave(match (contract.effect, result["file_path"].as_str()) {
-            (Effect::Read, _) => return,
-            (Effect::Scene, _) if self.context.hold_on(&host.id).is_some() => return,
-            (Effect::Scene, _) => format!("the changes in {}", host.title),
-            (Effect::File, Some(path)) => format!("the file {path}"),
-            (Effect::File, None) => format!("the files that {key} wrote"),
+        self.journal.leave(match contract.effect {
+            Effect::Read => return,
+            Effect::Scene if self.context.hold_on(&host.id).is_some() => return,
+            Effect::Scene => format!("the changes in {}", host.title),
+            Effect::File => match result.tree()["file_path"].as_str() {
+                Some(path) => format!("the file {path}"),
+                None => format!("the files that {key} wrote"),
+            },
             _ if self.context.hold_on(&host.id).is_some() => {
                 format!("what {key} did outside the scene")
             }
@@ -239,7 +265,9 @@ impl<'a> Run<'a> {
         let find = |reference: &Reference| {
             let root = match reference.root {
                 Root::Params => Some(&self.params),
-                Root::Step(id) => self.results.get(id),
+                Root::Step(id) => {
+                    self.results.get(id).and_then(Option::as_ref).map(StepResult::tree)
+                }
                 Root::Item => self.items.last().map(|(item, _)| item),
             };
             root.map_or(Value::Null, |root| reference::follow(root, &reference.path))

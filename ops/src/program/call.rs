@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::caller::{Caller, answer, parse_params};
 use crate::bridge::within;
+use crate::operation::text;
 use crate::registry::Body;
 use crate::roots::{self, Roots};
 use crate::sessions::hold::Hold;
@@ -82,6 +83,6 @@ impl CallArgs {
         if !call.is_by_person {
             call.holds = Hold::inherited()?;
         }
-        registry.admit(key, &params, &call)?.run_to_text()
+        registry.admit(key, &params, &call)?.run().map(text)
     }
 }

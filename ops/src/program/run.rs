@@ -11,6 +11,7 @@ use dcc_templates::host::Host;
 use serde_json::Value;
 
 use super::caller::{Caller, answer, parse_params};
+use crate::operation::text;
 use crate::plan::{Given, code_of};
 use crate::{Call, Error, ErrorCode, Registry};
 
@@ -58,7 +59,7 @@ impl RunArgs {
                 }
             };
             let plan = given(&document);
-            Ok(if self.dry_run { plan.dry_run() } else { plan.run() }?.to_string())
+            if self.dry_run { plan.dry_run() } else { plan.run() }.map(text)
         })
     }
 

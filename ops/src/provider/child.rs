@@ -6,6 +6,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use dcc_contract::{Contract, Effect};
+use serde_json::value::RawValue;
 
 use crate::operation::Handler;
 use crate::sessions::hold;
@@ -56,7 +57,7 @@ pub(super) fn handler(
                     "cannot start {program} ({error}): put it on PATH, or set {variable} to it"
                 ))
             })?;
-        let answer = serde_json::from_str(&supervise(&mut child, &params, context));
+        let answer = RawValue::from_string(supervise(&mut child, &params, context));
         let status = child.wait()?;
         let code = if contract.effect == Effect::Read {
             ErrorCode::HostError
@@ -66,7 +67,7 @@ pub(super) fn handler(
         match answer {
             Ok(result) if status.success() => Ok(result),
             answer => Err(answer
-                .and_then(serde_json::from_value::<Refusal>)
+                .and_then(|it| serde_json::from_str::<Refusal>(it.get()))
                 .map(|refusal| refusal.error)
                 .unwrap_or_else(|_| {
                     Error::new(code, format_args!("{program} ended with {status}"))

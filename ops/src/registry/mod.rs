@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock, OnceLock, mpsc};
 use std::time::Duration;
 
 use dcc_contract::plan::MAX_DEPTH;
-use dcc_contract::{Conform, Contract, Effect, Mismatch, Paths};
+use dcc_contract::{Conform, Contract, Effect, Paths};
 use dcc_manifest::model::{Hosts, Project};
 use dcc_templates::host::Host;
 use serde_json::Value;
@@ -18,7 +18,7 @@ use serde_json::value::RawValue;
 
 use crate::call::Base;
 use crate::draft::Draft;
-use crate::operation::{Declared, Handler};
+use crate::operation::{Declared, Handler, Json};
 use crate::reach::Reach;
 use crate::sessions::script::Script;
 use crate::sessions::typed;
@@ -176,7 +176,7 @@ impl Registry {
     /// It blocks until the handler ends or the timeout passes. A relative `path` is taken against
     /// the working folder. A panic in the handler is a [`HostError`](ErrorCode::HostError).
     pub fn call(&self, key: &str, params: Value, call: &Call) -> Result<Value, Error> {
-        self.admit(key, &params, call)?.run()
+        typed(&self.admit(key, &params, call)?.run()?)
     }
 
     pub(crate) fn admit(&self, key: &str, params: &Value, call: &Call) -> Result<Admitted, Error> {
@@ -295,49 +295,33 @@ impl Entry {
     pub fn hash(&self) -> &str {
         self.hash.get_or_init(|| self.contract.hash())
     }
+}
 
-    pub fn check_result(&self, result: Value) -> Result<Value, Error> {
-        let conform = Conform::new(&self.contract.types, Paths::Keep);
-        conform.own(&self.contract.result, result).map_err(|why| self.invalid(&why))
-    }
-
-    pub fn check_result_text(&self, result: &RawValue) -> Result<String, Error> {
-        let conform = Conform::new(&self.contract.types, Paths::Keep);
-        conform.check_text(&self.contract.result, result).map_err(|why| self.invalid(&why))
-    }
-
-    fn invalid(&self, mismatch: &Mismatch) -> Error {
-        failure(ErrorCode::InvalidResult, &self.contract, mismatch.explain("the result"))
-    }
+pub(crate) fn checked_result(contract: &Contract, result: &RawValue) -> Result<Json, Error> {
+    let checked = Conform::new(&contract.types, Paths::Keep).check_text(&contract.result, result);
+    let invalid = |why| failure(ErrorCode::InvalidResult, contract, why);
+    let text = checked.map_err(|why| invalid(why.explain("the result")))?;
+    RawValue::from_string(text).map_err(|why| invalid(why.to_string()))
 }
 
 impl Admitted {
-    pub fn run(self) -> Result<Value, Error> {
+    pub fn run(self) -> Result<Json, Error> {
         self.run_until(Wait::Timeout)
     }
 
-    /// Gives the result as JSON. A host's is never held as a tree of values, so it may be large.
-    pub fn run_to_text(self) -> Result<String, Error> {
-        let (entry, context) = (&self.entry, &self.context);
-        let Body::Script(script) = &entry.body else { return self.run().map(|it| it.to_string()) };
-        context.check_cancelled()?;
-        let result = script.call(&entry.contract, entry.hash(), self.params, false, context)?;
-        entry.check_result_text(&result)
-    }
-
-    pub fn run_until(self, wait: Wait) -> Result<Value, Error> {
+    pub fn run_until(self, wait: Wait) -> Result<Json, Error> {
         let Self { entry, params, context } = self;
         context.check_cancelled()?;
         let result = match &entry.body {
             Body::Handler(handler) => {
                 on_own_thread(handler.clone(), &entry.contract, params, context, wait)?
             }
-            Body::Script(script) => {
-                typed(&script.call(&entry.contract, entry.hash(), params, false, &context)?)?
+            Body::Script(script) => script.call(&entry, params, false, &context)?,
+            Body::Workflow(document) => {
+                return plan::of_workflow(&entry, document, params, context);
             }
-            Body::Workflow(document) => plan::of_workflow(&entry, document, params, context)?,
         };
-        entry.check_result(result)
+        checked_result(&entry.contract, &result)
     }
 }
 
@@ -348,7 +332,7 @@ fn on_own_thread(
     params: Value,
     context: Context,
     wait: Wait,
-) -> Result<Value, Error> {
+) -> Result<Json, Error> {
     let (sender, receiver) = mpsc::channel();
     let (timeout, its_context) = (context.time_left(), context.clone());
     std::thread::Builder::new()

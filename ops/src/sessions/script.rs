@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use dcc_contract::{Contract, Effect};
+use dcc_contract::Effect;
 use dcc_manifest::model::config::{HostSettings, SHARED_RUNTIME};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::Sessions;
+use crate::operation::Json;
+use crate::registry::Entry;
 use crate::wire::{Adopted, Helpers, Method, Place};
 use crate::{Context, Error, catalog, home};
 
@@ -52,20 +53,19 @@ impl Script {
     /// With `as_job`, the answer is the job's id.
     pub fn call(
         &self,
-        contract: &Contract,
-        hash: &str,
+        entry: &Entry,
         params: Value,
         as_job: bool,
         context: &Context,
-    ) -> Result<Box<RawValue>, Error> {
-        let skill = &*self.skill;
+    ) -> Result<Json, Error> {
+        let (skill, contract) = (&*self.skill, &*entry.contract);
         let session = skill.client.choose_for(context)?;
         context.keep_checkpoint(&session, contract)?;
         let root = self.root()?;
         let call = Method::Call {
             place: self.place(&root)?,
             key: &contract.key,
-            hash,
+            hash: entry.hash(),
             job: as_job,
             raw: context.policy().allows_raw_execution(),
             person: context.is_by_person(),

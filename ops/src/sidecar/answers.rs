@@ -133,8 +133,3 @@ impl Page {
         }
     }
 }
-
-pub(super) fn to_json(answer: impl Serialize) -> Result<String, crate::Error> {
-    serde_json::to_string(&answer)
-        .map_err(|error| crate::Error::new(crate::ErrorCode::Internal, error))
-}

@@ -3,26 +3,34 @@
 use std::net::Ipv4Addr;
 use std::sync::Arc;
 
+use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderValue, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use dcc_contract::sha256;
+use futures_util::{TryStreamExt, stream};
 use rmcp::model::ClientJsonRpcMessage;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 
 use super::mcp::Connection;
 use super::offer::Sidecar;
+use super::turns::Turns;
 use super::unreadable::refusal;
+use super::verbatim;
 use crate::Error;
 use crate::outline::Outline;
 
 const TOKEN_VARIABLE: &str = "DCC_SKILLS_HTTP_TOKEN";
 const MAX_BODY_BYTES: usize = 4 << 20;
 
-pub(super) async fn serve(sidecar: Arc<Sidecar>, port: u16) -> Result<(), Error> {
+pub(super) async fn serve(
+    sidecar: Arc<Sidecar>,
+    turns: Arc<Turns>,
+    port: u16,
+) -> Result<(), Error> {
     let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await;
     let listener = listener
         .map_err(|error| Error::failed(format_args!("cannot listen on port {port}: {error}")))?;
@@ -34,7 +42,8 @@ pub(super) async fn serve(sidecar: Arc<Sidecar>, port: u16) -> Result<(), Error>
         if given.is_some() { format!("${TOKEN_VARIABLE}") } else { token.clone() }
     );
 
-    let connect = move || Ok(Connection::new(sidecar.clone()));
+    let fill = middleware::map_response_with_state(sidecar.clone(), fill);
+    let connect = move || Ok(Connection::new(sidecar.clone(), turns.clone()));
     // Answers are kept for a client that reconnects. The usual minute would hold every image sent in it.
     let mut sessions = LocalSessionManager::default();
     sessions.session_config.completed_cache_ttl = std::time::Duration::from_secs(1);
@@ -42,11 +51,20 @@ pub(super) async fn serve(sidecar: Arc<Sidecar>, port: u16) -> Result<(), Error>
     let service = StreamableHttpService::new(connect, Arc::new(sessions), config);
     let router = axum::Router::new()
         .nest_service("/mcp", service)
+        .layer(fill)
         .layer(middleware::from_fn(answer_unreadable))
         .layer(middleware::from_fn_with_state(token, guard));
     let listener =
         axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
     Ok(axum::serve(listener, router).await?)
+}
+
+/// Each piece of a body is one whole message.
+async fn fill(State(sidecar): State<Arc<Sidecar>>, response: Response) -> Response {
+    let parts = move |message| {
+        stream::iter(verbatim::filled(message, &sidecar).into_iter().map(Ok::<_, axum::Error>))
+    };
+    response.map(|body| Body::from_stream(body.into_data_stream().map_ok(parts).try_flatten()))
 }
 
 async fn answer_unreadable(request: Request, next: Next) -> Response {

@@ -5,11 +5,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
 use serde_json::Value;
-use serde_json::value::RawValue;
 
-use super::answers::{Started, to_json};
-use crate::registry::{Body, Wait};
-use crate::sessions::typed;
+use super::answers::Started;
+use crate::operation::{Json, json};
+use crate::registry::{Body, Wait, checked_result};
 use crate::wire::{JobState, JobStatus, LIMITS, Method};
 use crate::{Call, Error, ErrorCode, Registry, Sessions};
 
@@ -39,7 +38,7 @@ impl Jobs {
         key: &str,
         params: &Value,
         call: &Call,
-    ) -> Result<String, Error> {
+    ) -> Result<Json, Error> {
         let status = Arc::new(Mutex::new(JobStatus {
             job_id: String::new(),
             key: key.into(),
@@ -54,9 +53,7 @@ impl Jobs {
             .on_progress(move |progress| lock(&heard).progress = Some(progress));
         let admitted = registry.admit(key, params, &call)?;
         if let Body::Script(script) = &admitted.entry.body {
-            let (entry, context) = (&admitted.entry, &admitted.context);
-            let call = script.call(&entry.contract, entry.hash(), admitted.params, true, context);
-            return to_json(typed::<Value>(&call?)?);
+            return script.call(&admitted.entry, admitted.params, true, &admitted.context);
         }
 
         let (jobs, count) = &mut *lock(&self.own);
@@ -81,11 +78,11 @@ impl Jobs {
         let its_status = status.clone();
         let thread = std::thread::spawn(move || {
             // Until its handler ends, nobody knows whether a job has failed.
-            let outcome = admitted.run_until(Wait::End).and_then(to_json);
+            let outcome = admitted.run_until(Wait::End);
             finish(&mut lock(&its_status), outcome);
         });
         jobs.push_back(Job { call, status, thread });
-        to_json(Started { job_id: id })
+        json(Started { job_id: id })
     }
 
     /// Ending the process would cut a handler off in the middle of its work.
@@ -128,14 +125,14 @@ impl Jobs {
             status = client.ask(&session, &Method::JobCancel { job: id })?;
         }
         if let Some(result) = status.result.take() {
-            finish(&mut status, entry.check_result_text(&result));
+            finish(&mut status, checked_result(&entry.contract, &result));
         }
         Ok(status)
     }
 }
 
-fn finish(status: &mut JobStatus, outcome: Result<String, Error>) {
-    match outcome.and_then(|text| RawValue::from_string(text).map_err(Error::failed)) {
+fn finish(status: &mut JobStatus, outcome: Result<Json, Error>) {
+    match outcome {
         Ok(result) => (status.state, status.result) = (JobState::Succeeded, Some(result)),
         Err(error) => {
             let is_cancelled = error.code() == ErrorCode::Cancelled;

@@ -15,7 +15,9 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::offer::{Offered, Sidecar, Tool};
+use super::turns::Turns;
 use super::{artifacts, client_roots, tools, verbatim};
+use crate::operation::{Json, text};
 use crate::roots::Roots;
 use crate::{Call, Error};
 
@@ -25,13 +27,14 @@ const LOOK_FOR_CHANGES: std::time::Duration = std::time::Duration::from_secs(1);
 
 pub(super) struct Connection {
     sidecar: Arc<Sidecar>,
+    turns: Arc<Turns>,
     selection: Arc<Mutex<Option<String>>>,
     listened_from: OnceLock<Arc<Offered>>,
 }
 
 impl Connection {
-    pub fn new(sidecar: Arc<Sidecar>) -> Self {
-        Self { sidecar, selection: Arc::default(), listened_from: OnceLock::new() }
+    pub fn new(sidecar: Arc<Sidecar>, turns: Arc<Turns>) -> Self {
+        Self { sidecar, turns, selection: Arc::default(), listened_from: OnceLock::new() }
     }
 
     /// What was offered when the client first asked to listen.
@@ -46,13 +49,13 @@ impl Connection {
         roots: Roots,
         is_stateless: bool,
         context: &RequestContext<RoleServer>,
-    ) -> Result<Option<Result<String, Error>>, ErrorData> {
+    ) -> Result<Option<Result<Json, Error>>, ErrorData> {
         let (sender, mut progress) = tokio::sync::mpsc::channel(16);
         let call = Call { roots: Some(roots), ..Call::new() }
             .on_progress(move |progress| drop(sender.try_send(progress)));
         let (sidecar, selection, its_call) =
             (self.sidecar.clone(), self.selection.clone(), call.clone());
-        let mut running = tokio::task::spawn_blocking(move || {
+        let mut running = self.turns.take(move || {
             tools::call(
                 &sidecar,
                 &request.name,
@@ -74,7 +77,7 @@ impl Connection {
                     let notice = ProgressNotificationParam::new(token, now.fraction).with_total(1.0).with_message(now.message);
                     let _ = context.peer.notify_progress(notice).await;
                 },
-                outcome = &mut running => break outcome.map_err(internal)?,
+                outcome = &mut running => break outcome.map_err(|_| internal("the call panicked"))?,
                 () = context.ct.cancelled() => break Some(Err(Error::new(crate::ErrorCode::Cancelled, "the call was cancelled"))),
             }
         })
@@ -128,12 +131,10 @@ impl ServerHandler for Connection {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        context: RequestContext<RoleServer>,
+        _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        // On stdio, `verbatim` fills them in.
-        let listed = http_request(&context).map(|_| self.sidecar.listed());
-        let tools = serde_json::from_str(listed.as_deref().unwrap_or("[]")).map_err(internal)?;
-        Ok(ListToolsResult::with_all_items(tools))
+        // `verbatim` fills them in.
+        Ok(ListToolsResult::with_all_items(Vec::new()))
     }
 
     /// A client that began with a handshake lists the tools once, and then only when it is told to.
@@ -195,18 +196,14 @@ impl ServerHandler for Connection {
         }
         let missing = || ErrorData::invalid_params(format!("there is no tool {name:.80}"), None);
         Ok(match outcome.ok_or_else(missing)? {
-            Ok(text) => {
-                let (text, images) = artifacts::without_images(text).map_err(internal)?;
+            Ok(json) => {
+                let (text, images) = artifacts::without_images(text(json)).map_err(internal)?;
                 // Codex, opencode and Claude Code drop the images of a result that has this.
                 let is_structured = images.is_empty()
                     || self.sidecar.offered().0.tool(&name).is_some_and(Tool::lists_output);
-                let structured = is_structured.then(|| match http_request(&context) {
-                    Some(_) => serde_json::from_str(&text),
-                    None => Ok(verbatim::as_the_text()),
-                });
                 let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
                 result.content.extend(typed::<Vec<_>>(images.into())?);
-                result.structured_content = structured.transpose().map_err(internal)?;
+                result.structured_content = is_structured.then(verbatim::as_the_text);
                 result
             }
             // Text alone: a client throws when structured content does not fit the output schema.

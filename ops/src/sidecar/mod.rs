@@ -12,6 +12,7 @@ mod offer;
 mod seen;
 mod stdio;
 mod tools;
+mod turns;
 mod unreadable;
 mod verbatim;
 
@@ -23,6 +24,7 @@ use dcc_contract::{Effect, Paths, resolve_path};
 
 use self::offer::Sidecar;
 pub use self::offer::{Function, Indexer};
+use self::turns::Turns;
 use crate::Error;
 #[cfg(doc)]
 use crate::Registry;
@@ -70,15 +72,13 @@ impl ServeArgs {
     ) -> Result<(), Error> {
         let port = self.http;
         let sidecar = Arc::new(Sidecar::new(provider, project, indexer, self)?);
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let served = runtime.block_on(async {
+        let offered = sidecar.clone();
+        let served = Turns::run(|turns| async move {
             match port {
-                Some(port) => http::serve(sidecar.clone(), port).await,
-                None => stdio::serve(sidecar.clone()).await,
+                Some(port) => http::serve(offered, turns, port).await,
+                None => stdio::serve(offered, turns).await,
             }
-        });
-        // A call that is still waiting has no one left to answer.
-        runtime.shutdown_background();
+        })?;
         sidecar.jobs.wait_for_all();
         served
     }

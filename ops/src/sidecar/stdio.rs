@@ -3,41 +3,54 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufWriter, Read, Write};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::Transport;
 use rmcp::{RoleServer, ServiceExt};
+use serde::Serialize;
+use serde_json::value::RawValue;
 use stdio_override::StdoutOverride;
-use tokio::sync::mpsc;
+use tokio::task::JoinSet;
 
 use super::mcp::Connection;
 use super::offer::Sidecar;
+use super::turns::{Outcome, Turns};
 use super::unreadable::refusal;
 use super::verbatim;
 use crate::Error;
 use crate::outline::Outline;
 
 const MAX_LINE_BYTES: usize = 16 << 20;
+/// How long a client that has closed our stdin gets to read its refusals.
+const LAST_WORDS: Duration = Duration::from_secs(5);
 
-pub(super) async fn serve(sidecar: Arc<Sidecar>) -> Result<(), Error> {
+pub(super) async fn serve(sidecar: Arc<Sidecar>, turns: Arc<Turns>) -> Result<(), Error> {
     #[cfg(unix)]
     let protocol = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
     #[cfg(windows)]
     let protocol = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?;
     // For good, so that nothing a handler prints can reach the client.
     std::mem::forget(StdoutOverride::from_io_ref(&io::stderr())?);
-    let output = Output(Arc::new(Mutex::new(BufWriter::new(protocol.into()))));
-    let ((sender, input), its_output) = (mpsc::channel(1), output.clone());
-    std::thread::spawn(move || read(&sender, &its_output));
-    match Connection::new(sidecar.clone()).serve(Stdio { input, output, sidecar }).await {
+    let output = Arc::new(Mutex::new(BufWriter::new(protocol.into())));
+    let connection = Connection::new(sidecar.clone(), turns.clone());
+    let stdio = Stdio { sidecar, turns, output, reading: None, refusals: JoinSet::new() };
+    match connection.serve(stdio).await {
         Ok(running) => running.waiting().await.map(drop).map_err(Error::failed),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(Error::failed(error)),
     }
 }
 
-fn read(messages: &mpsc::Sender<ClientJsonRpcMessage>, output: &Output) -> io::Result<()> {
+enum Incoming {
+    Message(Box<ClientJsonRpcMessage>),
+    /// The answer to a request that cannot be read.
+    Refusal(Box<RawValue>),
+}
+
+/// `None` at the end of stdin.
+fn read() -> io::Result<Option<Incoming>> {
     let mut stdin = io::stdin().lock();
     while !stdin.fill_buf()?.is_empty() {
         let (mut line, mut start) = (Line { input: &mut stdin, has_ended: false }, Vec::new());
@@ -47,26 +60,24 @@ fn read(messages: &mpsc::Sender<ClientJsonRpcMessage>, output: &Output) -> io::R
             ..=MAX_LINE_BYTES => serde_json::from_slice(text).map_err(|why| why.to_string()),
             _ => Err(format!("it is over the limit of {} MiB", MAX_LINE_BYTES >> 20)),
         };
-        let message = match parsed {
-            Ok(message) => message,
-            Err(why) => {
-                // The id may come last, so all of a long line is read, though it is not kept.
-                let outline = serde_json::from_reader(io::BufReader::new(text.chain(&mut line)));
-                io::copy(&mut line, &mut io::sink())?;
-                let outline: Outline = outline.unwrap_or_default();
-                let Some(refusal) = refusal(&outline, why) else { continue };
-                if outline.has("method") || !(outline.has("result") || outline.has("error")) {
-                    output.line(|out| out.write_all(refusal.as_bytes()))?;
-                    continue;
-                }
-                // It answers a request of ours, so the error goes to whoever waits for that here.
-                let Ok(failure) = serde_json::from_str(&refusal) else { continue };
-                failure
-            }
+        let why = match parsed {
+            Ok(message) => return Ok(Some(Incoming::Message(message))),
+            Err(why) => why,
         };
-        messages.blocking_send(message).map_err(|_| io::ErrorKind::BrokenPipe)?;
+        // The id may come last, so all of a long line is read, though it is not kept.
+        let outline = serde_json::from_reader(io::BufReader::new(text.chain(&mut line)));
+        io::copy(&mut line, &mut io::sink())?;
+        let outline: Outline = outline.unwrap_or_default();
+        let Some(refusal) = refusal(&outline, why) else { continue };
+        if outline.has("method") || !(outline.has("result") || outline.has("error")) {
+            return Ok(Some(Incoming::Refusal(RawValue::from_string(refusal)?)));
+        }
+        // It answers a request of ours, so the error goes to whoever waits for that here.
+        if let Ok(failure) = serde_json::from_str(&refusal) {
+            return Ok(Some(Incoming::Message(failure)));
+        }
     }
-    Ok(())
+    Ok(None)
 }
 
 /// Reads as far as the next newline.
@@ -91,22 +102,34 @@ impl<R: BufRead> Read for Line<R> {
     }
 }
 
-#[derive(Clone)]
-struct Output(Arc<Mutex<BufWriter<File>>>);
-
-impl Output {
-    fn line(&self, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> io::Result<()> {
-        let mut out = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        write(&mut out)?;
-        out.write_all(b"\n")?;
-        out.flush()
-    }
+struct Stdio {
+    sidecar: Arc<Sidecar>,
+    turns: Arc<Turns>,
+    output: Arc<Mutex<BufWriter<File>>>,
+    /// Kept here, since rmcp drops a `receive` whenever it has something else to do.
+    reading: Option<Outcome<io::Result<Option<Incoming>>>>,
+    refusals: JoinSet<io::Result<()>>,
 }
 
-struct Stdio {
-    input: mpsc::Receiver<ClientJsonRpcMessage>,
-    output: Output,
-    sidecar: Arc<Sidecar>,
+impl Stdio {
+    /// A client that is slow to read can still cancel or leave, and the line is written whole even
+    /// if the future is dropped.
+    fn write<M: Serialize + Send + 'static>(
+        &self,
+        message: M,
+    ) -> impl Future<Output = io::Result<()>> + use<M> {
+        let (output, sidecar) = (self.output.clone(), self.sidecar.clone());
+        let written = self.turns.take(move || {
+            let text = serde_json::to_vec(&message)?;
+            drop(message);
+            let parts = verbatim::filled(text.into(), &sidecar);
+            let mut out = output.lock().unwrap_or_else(PoisonError::into_inner);
+            parts.iter().try_for_each(|part| out.write_all(part))?;
+            out.write_all(b"\n")?;
+            out.flush()
+        });
+        async { written.await.map_err(io::Error::other)? }
+    }
 }
 
 impl Transport<RoleServer> for Stdio {
@@ -116,15 +139,25 @@ impl Transport<RoleServer> for Stdio {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        let (output, sidecar) = (self.output.clone(), self.sidecar.clone());
-        // On a thread, so that a client that is slow to read can still cancel or leave, and the
-        // line is written whole even if this future is dropped.
-        let write = move || output.line(|out| Ok(verbatim::write(message, &sidecar, out)?));
-        async move { tokio::task::spawn_blocking(write).await? }
+        self.write(message)
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        self.input.recv().await
+        loop {
+            let incoming = self.reading.get_or_insert_with(|| self.turns.take_last(read)).await;
+            self.reading = None;
+            match incoming {
+                Ok(Ok(Some(Incoming::Message(message)))) => return Some(*message),
+                Ok(Ok(Some(Incoming::Refusal(refusal)))) => {
+                    while self.refusals.try_join_next().is_some() {}
+                    self.refusals.spawn(self.write(refusal));
+                }
+                _ => break,
+            }
+        }
+        let sent = async { while self.refusals.join_next().await.is_some() {} };
+        let _ = tokio::time::timeout(LAST_WORDS, sent).await;
+        None
     }
 
     async fn close(&mut self) -> io::Result<()> {

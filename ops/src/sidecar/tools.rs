@@ -3,16 +3,18 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use dcc_contract::{Conform, Contract, Paths};
+use dcc_contract::Contract;
 use dcc_manifest::model::IndexedFunction;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::answers::{self, Entries, to_json};
+use super::answers::{self, Entries};
 use super::arguments;
 use super::built_in::BuiltIn;
 use super::offer::{Offered, Sidecar, Tool};
 use crate::call::Base;
+use crate::operation::{Json, json};
+use crate::registry::checked_result;
 use crate::sessions::PROMPT;
 use crate::sessions::script::helpers;
 use crate::wire::Method;
@@ -29,14 +31,14 @@ pub(super) struct ToolCall<'a> {
     call: Call,
 }
 
-/// Gives the result as JSON. `None` if there is no such tool.
+/// `None` if there is no such tool.
 pub(super) fn call(
     sidecar: &Sidecar,
     name: &str,
     mut arguments: Map<String, Value>,
     selection: Selection,
     call: Call,
-) -> Option<Result<String, Error>> {
+) -> Option<Result<Json, Error>> {
     let (offered, fault) = sidecar.offered();
     let tool = offered.tool(name)?;
     let named = match arguments.shift_remove("session") {
@@ -70,13 +72,13 @@ pub(super) fn call(
 }
 
 impl ToolCall<'_> {
-    fn operation(&self, key: &str, params: &Value, call: &Call) -> Result<String, Error> {
+    fn operation(&self, key: &str, params: &Value, call: &Call) -> Result<Json, Error> {
         let registry = &self.offered.registry;
         match registry.find(key) {
             Ok(entry) if entry.contract.is_async => {
                 self.sidecar.jobs.start(registry, key, params, call)
             }
-            Ok(_) => registry.admit(key, params, call)?.run_to_text(),
+            Ok(_) => registry.admit(key, params, call)?.run(),
             // The operation may be in the manifest that cannot be read.
             Err(unknown) => Err(self.fault.as_ref().map_or(unknown.clone(), |fault| {
                 Error::new(unknown.code(), format_args!("{unknown}\n{fault}"))
@@ -84,23 +86,22 @@ impl ToolCall<'_> {
         }
     }
 
-    fn built_in(&self, tool: BuiltIn, contract: &Contract, given: Value) -> Result<String, Error> {
+    fn built_in(&self, tool: BuiltIn, contract: &Contract, given: Value) -> Result<Json, Error> {
         let (sidecar, registry) = (self.sidecar, &self.offered.registry);
-        let job = |id: &str, cancel| {
-            to_json(sidecar.jobs.report(id, cancel, registry, &sidecar.client)?)
-        };
+        let job =
+            |id: &str, cancel| json(sidecar.jobs.report(id, cancel, registry, &sidecar.client)?);
         match tool {
-            BuiltIn::Status => to_json(self.status()),
+            BuiltIn::Status => json(self.status()),
             BuiltIn::Sessions => {
                 let selected = self.call.session.as_deref();
-                to_json(answers::Sessions { sessions: sidecar.client.live(), selected })
+                json(answers::Sessions { sessions: sidecar.client.live(), selected })
             }
             BuiltIn::SelectSession => {
                 let arguments::SelectSession { port } = typed(given)?;
-                to_json(self.select(self.call.session.clone().or(port.map(|it| it.to_string())))?)
+                json(self.select(self.call.session.clone().or(port.map(|it| it.to_string())))?)
             }
-            BuiltIn::OperationCatalog => to_json(self.catalog(typed(given)?)?),
-            BuiltIn::ValidateOperation => to_json(self.validate(typed(given)?)?),
+            BuiltIn::OperationCatalog => json(self.catalog(typed(given)?)?),
+            BuiltIn::ValidateOperation => json(self.validate(typed(given)?)?),
             BuiltIn::RunOperation => {
                 let arguments::RunOperation { operation_key, params, timeout } = typed(given)?;
                 let call =
@@ -116,7 +117,7 @@ impl ToolCall<'_> {
                     self.indexed().map(|IndexedFunction { name, signature, summary, .. }| {
                         answers::Function { name, signature, summary }
                     });
-                to_json(page.of(all, answers::Function::texts, Entries::Tools))
+                json(page.of(all, answers::Function::texts, Entries::Tools))
             }
             BuiltIn::CallIndexedTool => self.call_indexed(contract, typed(given)?),
             BuiltIn::NativeApiCatalog => {
@@ -127,7 +128,7 @@ impl ToolCall<'_> {
         }
     }
 
-    fn plan(&self, asked: arguments::RunPlan) -> Result<String, Error> {
+    fn plan(&self, asked: arguments::RunPlan) -> Result<Json, Error> {
         let (arguments::RunPlan { steps, dry_run, timeout }, registry) =
             (asked, &self.offered.registry);
         let plan = plan::Given {
@@ -141,7 +142,7 @@ impl ToolCall<'_> {
                 ..self.call.clone()
             },
         };
-        to_json(if dry_run { plan.dry_run() } else { plan.run() }?)
+        if dry_run { plan.dry_run() } else { plan.run() }
     }
 
     fn catalog(&self, wanted: arguments::OperationCatalog) -> Result<answers::Listed<'_>, Error> {
@@ -178,7 +179,7 @@ impl ToolCall<'_> {
         &self,
         contract: &Contract,
         asked: arguments::CallIndexedTool,
-    ) -> Result<String, Error> {
+    ) -> Result<Json, Error> {
         let arguments::CallIndexedTool { name, args, kwargs } = asked;
         let found = self.indexed().find(|function| function.name == name).ok_or_else(|| {
             let message = format_args!("the indexed tool catalog has no {name}");
@@ -195,15 +196,13 @@ impl ToolCall<'_> {
         )
     }
 
-    fn in_host(&self, contract: &Contract, method: &Method) -> Result<String, Error> {
+    fn in_host(&self, contract: &Contract, method: &Method) -> Result<Json, Error> {
         let client = &self.sidecar.client;
         let context = Context::from(self.call.clone())
             .lasting(Duration::from_secs(contract.timeout_secs.into()));
         let session = client.choose(context.session())?;
         let result = client.request(&session, method, contract.effect.is_raw(), &context)?;
-        // It has no schema, and still has to be JSON that any client can read.
-        let checked = Conform::new(&contract.types, Paths::Keep).check_text(&Value::Null, &result);
-        checked.map_err(|why| Error::new(ErrorCode::InvalidResult, why.explain("the result")))
+        checked_result(contract, &result)
     }
 
     fn indexed(&self) -> impl Iterator<Item = IndexedFunction> {

@@ -1,13 +1,12 @@
-//! Writes a message with the JSON that we already have as text. rmcp would want it as a tree of
-//! values, which takes twenty times its size.
+//! Puts the JSON that we already have as text into a message. rmcp would want it as a tree of
+//! values, which takes twenty times its size. So the handler leaves an empty place, and each
+//! transport has it filled here.
+//!
+//! A user's text cannot pass for such a place, since its quotes are escaped.
 
-use std::collections::BTreeMap;
-use std::io::Write;
-
-use rmcp::model::{JsonRpcResponse, ServerJsonRpcMessage, ServerResult};
-use serde::Serialize;
-use serde_json::value::RawValue;
-use serde_json::{Map, Value, from_str, from_value, to_value, to_writer};
+use axum::body::Bytes;
+use memchr::memmem::find;
+use serde_json::{Deserializer, Map, Value};
 
 use super::offer::Sidecar;
 
@@ -16,35 +15,16 @@ pub(super) fn as_the_text() -> Value {
     Map::new().into()
 }
 
-#[derive(Serialize)]
-struct Joined<'a, T> {
-    #[serde(flatten)]
-    own: T,
-    #[serde(flatten)]
-    added: BTreeMap<&'a str, &'a RawValue>,
-}
-
-pub(super) fn write(
-    message: ServerJsonRpcMessage,
-    sidecar: &Sidecar,
-    out: impl Write,
-) -> serde_json::Result<()> {
-    let ServerJsonRpcMessage::Response(JsonRpcResponse { jsonrpc, id, result }) = message else {
-        return to_writer(out, &message);
+/// The parts to send in turn.
+pub(super) fn filled(message: Bytes, sidecar: &Sidecar) -> Vec<Bytes> {
+    let after = |start: &str| find(&message, start.as_bytes()).map(|at| at + start.len());
+    let text = || Deserializer::from_slice(&message[after(r#""text":"#)?..]).into_iter().next();
+    let filling = match after(r#""structuredContent":{}"#) {
+        Some(end) => text().and_then(Result::ok).map(|text: String| (end, text)),
+        None => after(r#""tools":[]"#).map(|end| (end, sidecar.listed())),
     };
-    match result {
-        ServerResult::CallToolResult(mut own) if own.structured_content == Some(as_the_text()) => {
-            own.structured_content = None;
-            let text = own.content.first().and_then(|it| it.as_text()).map_or("", |it| &it.text);
-            let added = [("structuredContent", from_str(text)?)].into();
-            to_writer(out, &JsonRpcResponse { jsonrpc, id, result: Joined { own: &own, added } })
-        }
-        ServerResult::ListToolsResult(own) => {
-            let (mut own, listed): (Map<_, _>, _) = (from_value(to_value(own)?)?, sidecar.listed());
-            own.remove("tools");
-            let added = [("tools", from_str(&listed)?)].into();
-            to_writer(out, &JsonRpcResponse { jsonrpc, id, result: Joined { own, added } })
-        }
-        result => to_writer(out, &JsonRpcResponse { jsonrpc, id, result }),
+    match filling {
+        Some((end, json)) => vec![message.slice(..end - 2), json.into(), message.slice(end..)],
+        None => vec![message],
     }
 }

@@ -65,7 +65,7 @@ pub(super) fn check(reader: &Reader, skill: &Skill, tool: &Tool, out: &mut Vec<F
 /// The reader reports such a key, and all else follows from it.
 fn is_misspelt(tool: &Tool, key: &str) -> bool {
     let mut given = tool.node.iter().filter_map(Node::entries).flatten();
-    given.any(|(name, _)| name != key && keys::fold(name) == keys::fold(key))
+    given.any(|(name, _)| name != key && keys::is_like(name, key))
 }
 
 fn missing_script(skill: &Skill, tool: &Tool) -> Fault {

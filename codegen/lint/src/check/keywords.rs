@@ -1,6 +1,8 @@
 //! JSON Schema's keywords, and the values that each takes.
 
-use dcc_manifest::names::is_among;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use serde_json::Value;
 
 pub(super) const TYPES: &str = "string integer number boolean array object null";
@@ -47,7 +49,10 @@ const KEYWORDS: [(Takes, &str); 11] = [
 ];
 
 pub(super) fn takes(keyword: &str) -> Option<Takes> {
-    KEYWORDS.iter().find(|(_, words)| is_among(words, keyword)).map(|(takes, _)| *takes)
+    static BY_WORD: LazyLock<BTreeMap<&str, Takes>> = LazyLock::new(|| {
+        KEYWORDS.iter().flat_map(|(takes, words)| words.split(' ').map(|it| (it, *takes))).collect()
+    });
+    BY_WORD.get(keyword).copied()
 }
 
 pub(super) fn all() -> impl Iterator<Item = &'static str> {

@@ -144,6 +144,7 @@ fn check_skill(reader: &Reader, folder: &Path) -> (Checked, Outline) {
     tools::check_groups(&skill, &mut faults);
     let mut sources = scripts::check(reader, &skill, &mut faults);
     sources.extend(skill.sources.iter().cloned());
+    sources.retain(|source| silence::is_in(source));
     let mut findings: Vec<_> = faults
         .into_iter()
         .map(|fault| {

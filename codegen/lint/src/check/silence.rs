@@ -13,6 +13,10 @@ const MARKER: &str = "dcc-skills: ignore";
 /// Rules, each with the line that it is silent on, or `None` for the whole file.
 type Silenced = HashSet<(&'static str, Option<usize>)>;
 
+pub(super) fn is_in(source: &Source) -> bool {
+    source.text.contains(MARKER)
+}
+
 /// Also reports the comments that name no rule.
 pub(super) fn apply(mut findings: Vec<Finding>, sources: &[Arc<Source>]) -> Vec<Finding> {
     let places = findings.iter().flat_map(|finding| &finding.diagnostic.labels);
@@ -39,7 +43,7 @@ pub(super) fn apply(mut findings: Vec<Finding>, sources: &[Arc<Source>]) -> Vec<
 
 fn read(source: &Arc<Source>, faulty: &mut Vec<Diagnostic>) -> Silenced {
     let (text, mut silenced) = (&source.text, Silenced::new());
-    if !text.contains(MARKER) {
+    if !is_in(source) {
         return silenced;
     }
     // Comments on lines of their own wait for the next line that holds something.

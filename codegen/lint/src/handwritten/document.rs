@@ -10,8 +10,7 @@ use std::sync::{Arc, Once};
 use dcc_manifest::diagnostic::Diagnostic;
 use dcc_manifest::source::{Position, Source, Span};
 use dcc_manifest::yaml;
-use dcc_manifest::yaml::{Entry, Kind, MAX_DEPTH, MAX_EXPANDED_BYTES, NODE_BYTES, Node};
-use indexmap::IndexMap;
+use dcc_manifest::yaml::{Entries, Entry, Kind, MAX_DEPTH, MAX_EXPANDED_BYTES, NODE_BYTES, Node};
 use libyaml_safer::{EventData, MappingStyle, Parser, ScalarStyle, SequenceStyle};
 
 use super::{Fault, repair};
@@ -93,9 +92,8 @@ impl Builder<'_> {
             }
         }
         let kind = Kind::Map(Rc::default());
-        let empty = Node { span: self.source.span(0..0), kind, weight: 0, height: 0 };
         Ok(Document {
-            root: root.unwrap_or(empty),
+            root: root.unwrap_or_else(|| Node::new(self.source.span(0..0), kind, 0)),
             bracketed: self.bracketed,
             aliases: self.aliases,
         })
@@ -225,7 +223,7 @@ impl Builder<'_> {
             let key = match self.next()? {
                 (EventData::MappingEnd, end) => {
                     close(whole, &end, pairs.last().map(|(_, value)| value));
-                    return Ok(Kind::Map(Rc::new(self.entries(&pairs))));
+                    return Ok(Kind::Map(Rc::new(self.entries(pairs))));
                 }
                 (event, span) => self.node(event, span, depth + 1)?,
             };
@@ -239,37 +237,31 @@ impl Builder<'_> {
         }
     }
 
-    fn entries(&mut self, pairs: &[(Node, Node)]) -> IndexMap<String, Entry> {
-        let is_stray = |(key, value): &(Node, Node)| {
+    fn entries(&mut self, pairs: Vec<(Node, Node)>) -> Entries {
+        let is_stray = |(key, value): &&(Node, Node)| {
             value.plain() == Some("") && key.text().is_some() && yaml::lacks_colon(&key.span)
         };
-        let mut entries = IndexMap::<String, Entry>::new();
-        for run in pairs.chunk_by(|_, next| self.brackets > 0 && is_stray(next)) {
-            let (key, value) = &run[0];
-            if let ([_, (next, _), ..], Some((last, _))) = (run, run.last()) {
-                let cut = Fault::from(yaml::stray_comma(value, next.text().unwrap_or_default()));
-                let is_prose = matches!(key.text(), Some("description" | "title" | "note"));
-                let edits = repair::quote(value, &last.span).filter(|_| is_prose);
-                let mut fault = cut.repaired_by(edits);
-                if let ([edit], [(_, label)]) = (&*fault.edits, &mut *fault.diagnostic.labels) {
-                    *label = format!("quote the text: {}", edit.text);
-                }
-                self.out.push(fault);
+        let mut entries = Entries::with_capacity_and_hasher(pairs.len(), Default::default());
+        // `strays` counts those that are still to come, of the last value that commas cut up.
+        let (mut pairs, mut strays) = (pairs.into_iter(), 0_usize);
+        while let Some((key, value)) = pairs.next() {
+            let (name, is_meant) = (key.text().unwrap_or_default(), strays == 0);
+            if is_meant && self.brackets > 0 {
+                strays = pairs.as_slice().iter().take_while(is_stray).count();
+                self.out.extend(cut_by_comma(name, &value, &pairs.as_slice()[..strays]));
+            } else {
+                strays = strays.saturating_sub(1);
             }
-            for (at, (key, value)) in run.iter().enumerate() {
-                let name = key.text().unwrap_or_default();
-                if at == 0 && !super::shape::is_text(key) {
-                    let message = format!("a key must be text, and this is {}", key.describe());
-                    self.out.push(Fault::error("syntax", &key.span, message, "quote it"));
-                } else if let Some(first) = entries.get(name) {
-                    let message = format!("`{name}` is given twice");
-                    let label = "dcc-mcp-core refuses a file for this";
-                    let fault = Fault::error("duplicate-key", &key.span, message, label);
-                    self.out.push(fault.also_at(&first.key, "first given here"));
-                } else {
-                    let entry = Entry { key: key.span.clone(), value: value.clone() };
-                    entries.insert(name.into(), entry);
-                }
+            if is_meant && !super::shape::is_text(&key) {
+                let message = format!("a key must be text, and this is {}", key.describe());
+                self.out.push(Fault::error("syntax", &key.span, message, "quote it"));
+            } else if let Some(first) = entries.get(name) {
+                let message = format!("`{name}` is given twice");
+                let label = "dcc-mcp-core refuses a file for this";
+                let fault = Fault::error("duplicate-key", &key.span, message, label);
+                self.out.push(fault.also_at(&first.key, "first given here"));
+            } else {
+                entries.insert(name.into(), Entry { key: key.span, value });
             }
         }
         if let Some(merge) = entries.get("<<") {
@@ -280,6 +272,17 @@ impl Builder<'_> {
         }
         entries
     }
+}
+
+fn cut_by_comma(key: &str, value: &Node, strays: &[(Node, Node)]) -> Option<Fault> {
+    let ((next, _), (last, _)) = strays.first().zip(strays.last())?;
+    let cut = Fault::from(yaml::stray_comma(value, next.text().unwrap_or_default()));
+    let is_prose = matches!(key, "description" | "title" | "note");
+    let mut fault = cut.repaired_by(repair::quote(value, &last.span).filter(|_| is_prose));
+    if let ([edit], [(_, label)]) = (&*fault.edits, &mut *fault.diagnostic.labels) {
+        *label = format!("quote the text: {}", edit.text);
+    }
+    Some(fault)
 }
 
 /// A block has no closing mark, and the parser ends it only where the next thing starts.

@@ -76,7 +76,7 @@ impl Skill {
             let is_lost = setting.is_some_and(|setting| {
                 is_among(keys::METADATA, setting) && self.setting(setting).is_none()
             });
-            if is_lost || (keys::fold(key) == "dccmcp" && !is_nested) {
+            if is_lost || (keys::is_like(key, "dcc-mcp") && !is_nested) {
                 let message = format!("dcc-mcp-core does not read `{key}` in this form");
                 faults.push(Fault::error("not-nested", &entry.key, message, "").help(NESTED_FORM));
             }

@@ -114,7 +114,9 @@ pub(crate) const METADATA: &str = "dcc version tags search-hint search-aliases s
 /// The files in `scripts/` that core takes for scripts.
 pub(super) const SCRIPT_EXTENSIONS: &str = "py mel ms bat cmd sh bash ps1 vbs jsx js";
 
-/// A key without its case and separators, to recognise another spelling of it.
-pub(crate) fn fold(key: &str) -> String {
-    key.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).flat_map(char::to_lowercase).collect()
+/// Whether two keys differ only in their case and their separators.
+pub(crate) fn is_like(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other]
+        .map(|key| key.bytes().filter(|it| !b"-_ ".contains(it)).map(|it| it.to_ascii_lowercase()));
+    one.eq(other)
 }

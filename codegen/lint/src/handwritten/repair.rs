@@ -2,8 +2,7 @@
 
 use dcc_codegen::emit::yaml::document;
 use dcc_manifest::source::{Position, Span};
-use dcc_manifest::yaml::{Entry, Node};
-use indexmap::IndexMap;
+use dcc_manifest::yaml::{Entries, Entry, Node};
 use serde_json::{Map, Value};
 
 use super::Edit;
@@ -55,7 +54,7 @@ pub(crate) fn bracket(scalar: &Node) -> Option<Vec<Edit>> {
     replace(&scalar.span, format!("[{text}]"))
 }
 
-pub(crate) fn expand_merge(merge: &Entry, own: &IndexMap<String, Entry>) -> Option<Vec<Edit>> {
+pub(crate) fn expand_merge(merge: &Entry, own: &Entries) -> Option<Vec<Edit>> {
     let mut lost = Map::new();
     for base in merge.value.items().unwrap_or(std::slice::from_ref(&merge.value)) {
         if !matches!(first_char(&base.span), Some('*')) {

@@ -4,7 +4,7 @@ use dcc_contract::hint::{nearest, suggest};
 use dcc_manifest::source::Span;
 use dcc_manifest::yaml::{Entry, Node};
 
-use super::keys::{Key, Shape, fold};
+use super::keys::{Key, Shape, is_like};
 use super::{Edit, Fault, repair};
 
 pub(super) fn is_text(node: &Node) -> bool {
@@ -73,7 +73,7 @@ impl Judge<'_> {
             }
             Shape::Word(words) if words.contains(&text) => return,
             Shape::Word(words) => {
-                let meant = words.iter().find(|word| fold(word) == fold(text));
+                let meant = words.iter().find(|word| is_like(word, text));
                 let edits = meant.and_then(|meant| repair::replace(&node.span, *meant));
                 ("one of its known values", suggest(text, words.iter().copied()), edits)
             }
@@ -121,7 +121,7 @@ fn ignored(name: &str, entry: &Entry, map: &Node, keys: &[Key]) -> Option<Fault>
         return None;
     }
     let message = format!("dcc-mcp-core ignores `{name}`");
-    let meant = keys.iter().find(|key| fold(key.0[0]) == fold(name));
+    let meant = keys.iter().find(|key| is_like(key.0[0], name));
     let Some((spellings, shape)) = meant else {
         let near = nearest(name, keys.iter().map(|key| key.0[0]));
         let label = near.map(|near| format!("did you mean `{near}`?")).unwrap_or_default();

@@ -83,7 +83,8 @@ impl Skill {
 
     /// Whether a script is there. Most are in `scripts`, which saves asking the system.
     pub fn has(&self, script: &Path) -> bool {
-        self.scripts.binary_search_by(|it| it.as_path().cmp(script)).is_ok() || script.is_file()
+        let listed = self.scripts.binary_search_by_key(&script.as_os_str(), |it| it.as_os_str());
+        listed.is_ok() || script.is_file()
     }
 
     /// Whether dcc-skills generates its tools.
@@ -235,6 +236,6 @@ fn scripts(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder.join("scripts")).into_iter().flatten().flatten();
     let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
     let mut found: Vec<_> = files.map(|entry| entry.path()).filter(is_script).collect();
-    found.sort();
+    found.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     found
 }

@@ -34,8 +34,10 @@ pub enum Kind {
         plain: bool,
     },
     List(Rc<[Node]>),
-    Map(Rc<IndexMap<String, Entry>>),
+    Map(Rc<Entries>),
 }
+
+pub type Entries = IndexMap<String, Entry, foldhash::fast::RandomState>;
 
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -92,7 +94,7 @@ impl Node {
         }
     }
 
-    pub fn entries(&self) -> Option<&IndexMap<String, Entry>> {
+    pub fn entries(&self) -> Option<&Entries> {
         match &self.kind {
             Kind::Map(entries) => Some(entries),
             _ => None,
@@ -170,7 +172,7 @@ impl<'a> Builder<'a> {
             }
         }
         let kind = Kind::Map(Rc::default());
-        Ok(root.unwrap_or(Node { span: self.source.span(0..0), kind, weight: 0, height: 0 }))
+        Ok(root.unwrap_or_else(|| Node::new(self.source.span(0..0), kind, 0)))
     }
 
     fn next(&mut self) -> Result<(Event<'a>, Span), Diagnostic> {
@@ -242,7 +244,7 @@ impl<'a> Builder<'a> {
     }
 
     fn map(&mut self, depth: usize) -> Result<Kind, Diagnostic> {
-        let mut entries = IndexMap::<String, Entry>::new();
+        let mut entries = Entries::default();
         let mut merged = Vec::new();
         let mut previous: Option<Node> = None;
         loop {
@@ -282,11 +284,11 @@ impl<'a> Builder<'a> {
     }
 
     /// Applies `<<`. A map's own keys win, then the earlier of the merged maps.
-    fn merge(&mut self, merged: &[Node], own: IndexMap<String, Entry>) -> IndexMap<String, Entry> {
+    fn merge(&mut self, merged: &[Node], own: Entries) -> Entries {
         if merged.is_empty() {
             return own;
         }
-        let mut all = IndexMap::new();
+        let mut all = Entries::default();
         for base in merged.iter().flat_map(|m| m.items().unwrap_or(std::slice::from_ref(m))) {
             if base.entries().is_none() {
                 let fix = "write `<<: *anchor`, where the anchor marks a map";

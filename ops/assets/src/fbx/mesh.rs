@@ -1,18 +1,29 @@
 //! An FBX mesh, with its sets, its skin and its blend shapes.
 
+use std::ops::Range;
+
 use crate::mesh::{Influence, Mesh, Morph, Set};
 
-pub(super) fn read(given: &ufbx::Mesh, is_whole: bool) -> Mesh {
+/// The normals are as large as all the rest, so they have a thread of their own.
+pub(super) fn read_all(file: &ufbx::SceneRoot, is_whole: bool) -> Vec<Mesh> {
+    let mut all_normals = Vec::new();
+    let mut meshes = std::thread::scope(|scope| {
+        if is_whole {
+            scope.spawn(|| all_normals.extend(file.meshes.iter().map(|given| normals(given))));
+        }
+        Vec::from_iter(file.meshes.iter().map(|given| read(given, is_whole)))
+    });
+    meshes.iter_mut().zip(all_normals).for_each(|(mesh, set)| mesh.normals.extend(set));
+    meshes
+}
+
+fn read(given: &ufbx::Mesh, is_whole: bool) -> Mesh {
     let mut mesh =
         Mesh { positions: given.vertices.iter().map(triple).collect(), ..Mesh::default() };
-    let faces = || given.faces.iter().enumerate().filter(|(_, face)| face.num_indices >= 3);
-    let span = |face: &ufbx::Face| {
-        face.index_begin as usize..(face.index_begin + face.num_indices) as usize
-    };
     mesh.corners.reserve(given.num_indices);
     mesh.faces.reserve(given.num_faces);
-    for (index, face) in faces() {
-        mesh.corners.extend(given.vertex_indices.get(span(face)).unwrap_or_default());
+    for (index, corners) in faces(given) {
+        mesh.corners.extend(given.vertex_indices.get(corners).unwrap_or_default());
         mesh.end_face(given.face_material.get(index).copied().unwrap_or_default());
     }
     if let Some(skin) = given.skin_deformers.first() {
@@ -49,44 +60,42 @@ pub(super) fn read(given: &ufbx::Mesh, is_whole: bool) -> Mesh {
     if !is_whole {
         return mesh;
     }
-    // Lines and points have corners too, which are left out.
-    let has_lines = mesh.corners.len() < given.num_indices;
-    let kept = has_lines.then(|| Vec::from_iter(faces().flat_map(|(_, face)| span(face))));
-    if let ufbx::VertexVec3 { exists: true, values, indices, .. } = &given.vertex_normal {
-        mesh.normals.push(set("", values, indices, &kept, triple));
-    }
     for it in given.uv_sets.iter().filter(|set| set.vertex_uv.exists) {
         let pair = |uv: &ufbx::Vec2| [uv.x as f32, uv.y as f32];
-        mesh.uvs.push(set(&it.name, &it.vertex_uv.values, &it.vertex_uv.indices, &kept, pair));
+        mesh.uvs.push(set(given, &it.name, &it.vertex_uv.values, &it.vertex_uv.indices, pair));
     }
     for it in given.color_sets.iter().filter(|set| set.vertex_color.exists) {
         let rgba = |it: &ufbx::Vec4| [it.x as f32, it.y as f32, it.z as f32, it.w as f32];
-        mesh.colors.push(set(
-            &it.name,
-            &it.vertex_color.values,
-            &it.vertex_color.indices,
-            &kept,
-            rgba,
-        ));
+        let ufbx::VertexVec4 { values, indices, .. } = &it.vertex_color;
+        mesh.colors.push(set(given, &it.name, values, indices, rgba));
     }
     mesh
 }
 
+/// The number and the corners of each. Lines and points have corners too, and are left out.
+fn faces(given: &ufbx::Mesh) -> impl Iterator<Item = (usize, Range<usize>)> {
+    let all = given.faces.iter().map(|it| (it.index_begin as usize, it.num_indices as usize));
+    all.map(|(first, count)| first..first + count).enumerate().filter(|it| it.1.len() >= 3)
+}
+
+fn normals(given: &ufbx::Mesh) -> Option<Set<3>> {
+    let ufbx::VertexVec3 { exists, values, indices, .. } = &given.vertex_normal;
+    exists.then(|| set(given, "", values, indices, triple))
+}
+
 fn set<T, const N: usize>(
+    given: &ufbx::Mesh,
     name: &str,
     values: &[T],
     indices: &[u32],
-    kept: &Option<Vec<usize>>,
     convert: impl Fn(&T) -> [f32; N],
 ) -> Set<N> {
     let value = |index: &u32| values.get(*index as usize).map_or([0.0; N], &convert);
-    Set::per_corner(
-        name,
-        match kept {
-            Some(kept) => kept.iter().filter_map(|at| indices.get(*at)).map(value).collect(),
-            None => indices.iter().map(value).collect(),
-        },
-    )
+    let mut kept = Vec::with_capacity(indices.len());
+    for (_, corners) in faces(given) {
+        kept.extend(indices.get(corners).unwrap_or_default().iter().map(value));
+    }
+    Set::per_corner(name, kept)
 }
 
 pub(super) fn channels(mesh: &ufbx::Mesh) -> impl Iterator<Item = &ufbx::BlendChannel> {

@@ -29,7 +29,7 @@ pub(super) fn read(bytes: &[u8], wanted: Wanted) -> Reading<Scene> {
     let file = load(bytes, wanted.is_whole)?;
     let to_metres = upright(file.settings.axes) * affine(&file.root_node.node_to_world);
     let mut scene = Scene::new(Holder::of(Format::Fbx), to_metres);
-    scene.meshes = file.meshes.iter().map(|it| mesh::read(it, wanted.is_whole)).collect();
+    scene.meshes = mesh::read_all(&file, wanted.is_whole);
     let placed = file.nodes.iter().zip(meshes_of_nodes(&file));
     scene.nodes = placed.map(|(given, mesh)| node(given, mesh, wanted.is_whole)).collect();
     // Some importers move the origin of such an object to its pivot, and some do not.
