@@ -8,9 +8,17 @@ use std::{env, fs};
 
 use dcc_contract::digest;
 use dcc_manifest::diagnostic::Diagnostics;
-use dcc_manifest::model::{Manifest, Project};
+use dcc_manifest::model::Project;
 use dcc_manifest::paths;
 use serde_json::json;
+
+#[cfg(feature = "sidecar")]
+#[expect(dead_code, reason = "only their schemas are needed here")]
+#[path = "src/sidecar/arguments.rs"]
+mod arguments;
+#[cfg(feature = "sidecar")]
+#[path = "src/sidecar/built_in.rs"]
+mod built_in;
 
 /// Where each file is now, by its path in the catalog.
 type Files = BTreeMap<String, PathBuf>;
@@ -25,8 +33,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     errors.for_each(|error| println!("cargo::error={error}"));
     let Some(project) = project else { return Ok(()) };
 
-    let manifests = project.manifests.iter().map(|manifest| served(manifest, &project));
-    fs::write(out.join("manifests.rs"), format!("&[\n{}]", String::from_iter(manifests)))?;
+    let types = Vec::from_iter(project.manifests.iter().map(|it| json!(it.types).to_string()));
+    fs::write(out.join("types.rs"), format!("&{types:?}"))?;
+    fs::write(out.join("skills.rs"), format!("&[\n{}]", skills(&project)))?;
+    #[cfg(feature = "sidecar")]
+    fs::write(out.join("built_in.rs"), format!("&{:?}", built_in_tools(&project)))?;
     #[cfg(feature = "catalog")]
     let files = files.chain(scripts(&project, &out)?);
     let files = Vec::from_iter(files);
@@ -38,9 +49,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(fs::write(out.join("catalog.rs"), format!("&[\n{}]", String::from_iter(each)))?)
 }
 
-/// A `catalog::Manifest`, as Rust.
-fn served(manifest: &Manifest, Project { config, .. }: &Project) -> String {
-    let skills = manifest.skills().into_iter().map(|skill| {
+/// Each `catalog::Skill`, as Rust. A host's lie together, so its sidecar reads few pages.
+fn skills(Project { manifests, config, .. }: &Project) -> String {
+    let each = manifests.iter().enumerate();
+    let mut skills = Vec::from_iter(
+        each.flat_map(|(at, manifest)| manifest.skills().into_iter().map(move |it| (at, it))),
+    );
+    skills.sort_by_key(|(_, skill)| &skill.host.id);
+    let skills = skills.into_iter().map(|(manifest, skill)| {
         let operations = skill.operations.iter().map(|operation| {
             let is_script = skill.runs_in_host(operation) && operation.workflow.is_none();
             assert!(is_script, "{} has to have a script", operation.contract.key);
@@ -56,7 +72,7 @@ fn served(manifest: &Manifest, Project { config, .. }: &Project) -> String {
             )
         });
         format!(
-            "Skill {{ host: {:?}, name: {:?}, folder: {:?}, module: {:?}, runtime: {:?}, operations: &[{}] }},\n",
+            "Skill {{ manifest: {manifest}, host: {:?}, name: {:?}, folder: {:?}, module: {:?}, runtime: {:?}, operations: &[{}] }},\n",
             skill.host.id,
             skill.name,
             skill.folder(config),
@@ -65,8 +81,20 @@ fn served(manifest: &Manifest, Project { config, .. }: &Project) -> String {
             String::from_iter(operations),
         )
     });
-    let types = json!(manifest.types).to_string();
-    format!("Manifest {{ types: {types:?}, skills: &[{}] }},\n", String::from_iter(skills))
+    skills.collect()
+}
+
+/// A host's id, a tool's name, and its entry of `tools/list` where a raw operation is on offer.
+#[cfg(feature = "sidecar")]
+fn built_in_tools(project: &Project) -> Vec<(&str, &str, String)> {
+    let hosts = BTreeMap::from_iter(project.skills().map(|it| (&*it.host.id, it.host)));
+    let each = hosts.into_iter().flat_map(|(id, host)| {
+        built_in::BuiltIn::ALL.map(|tool| {
+            let contract = tool.contract(dcc_contract::Effect::Raw);
+            (id, tool.name(), tool.tool(&contract, host).to_string())
+        })
+    });
+    each.collect()
 }
 
 fn found(root: &Path, parts: [&str; 2]) -> Files {

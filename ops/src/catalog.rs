@@ -19,16 +19,14 @@ static FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/catalog.rs")
 /// Their paths, apart, so that to look for the files on disk brings none of their text into memory.
 static PATHS: &str = include_str!(concat!(env!("OUT_DIR"), "/paths.txt"));
 
-static MANIFESTS: &[Manifest] = include!(concat!(env!("OUT_DIR"), "/manifests.rs"));
+/// The types of each manifest, as JSON.
+static TYPES: &[&str] = include!(concat!(env!("OUT_DIR"), "/types.rs"));
 
-/// What it takes to serve one of the catalog's manifests, worked out by the build script.
-struct Manifest {
-    /// As JSON.
-    types: &'static str,
-    skills: &'static [Skill],
-}
+static SKILLS: &[Skill] = include!(concat!(env!("OUT_DIR"), "/skills.rs"));
 
+/// What it takes to serve a standard skill, worked out by the build script.
 pub(crate) struct Skill {
+    manifest: usize,
     pub host: &'static str,
     pub name: &'static str,
     pub folder: &'static str,
@@ -58,19 +56,17 @@ pub(crate) fn skills(
     ),
 > {
     const WRITTEN: &str = "the build script wrote it";
-    MANIFESTS.iter().flat_map(move |manifest| {
-        let read = || Arc::<Types>::new(serde_json::from_str(manifest.types).expect(WRITTEN));
-        let types = Arc::new(LazyLock::new(read));
-        let wanted =
-            manifest.skills.iter().filter(move |it| host.is_none_or(|host| host.id == it.host));
-        wanted.map(move |skill| {
-            let each = skill.operations.iter().zip(std::iter::repeat(types.clone()));
-            let each = each.map(|(operation, types)| {
-                let own = move || serde_json::from_str(operation.contract).expect(WRITTEN);
-                (operation, move || Contract { types: Arc::clone(&types), ..own() })
-            });
-            (skill, each)
-        })
+    let types = Vec::from_iter(TYPES.iter().map(|text| {
+        Arc::new(LazyLock::new(|| Arc::<Types>::new(serde_json::from_str(text).expect(WRITTEN))))
+    }));
+    let wanted = SKILLS.iter().filter(move |it| host.is_none_or(|host| host.id == it.host));
+    wanted.map(move |skill| {
+        let each = skill.operations.iter().zip(std::iter::repeat(types[skill.manifest].clone()));
+        let each = each.map(|(operation, types)| {
+            let own = move || serde_json::from_str(operation.contract).expect(WRITTEN);
+            (operation, move || Contract { types: Arc::clone(&types), ..own() })
+        });
+        (skill, each)
     })
 }
 

@@ -3,12 +3,11 @@
 import json
 import os
 import re
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from clients import error_of, value_of
+from clients import HANDSHAKE, error_of, value_of
 from studio import MUTATION
 from waiting import until
 
@@ -132,35 +131,34 @@ def test_a_large_result_arrives_whole(agent):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+@pytest.mark.parametrize("way", ["stdio", "http", "plan"])
 @pytest.mark.parametrize("item", ["n % 10", "{'at': [n, 0.5], 'name': 'a'}"])
-def test_a_result_takes_at_most_five_times_its_size(shared, host, item):
+def test_a_result_takes_at_most_five_times_its_size(shared, host, item, way):
+    def sidecars():
+        listed = Path(f"/proc/{os.getpid()}/task").glob("*/children")
+        return {pid for path in listed for pid in path.read_text().split()}
+
     def peak():
-        status = Path(f"/proc/{sidecar.pid}/status").read_text()
+        status = Path(f"/proc/{sidecar}/status").read_text()
         return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024
 
-    def value(count):
+    def values(count):
         code = f"value = [{item} for n in range({count})]"
-        call = {"name": "plain_probe_read", "arguments": {"code": code}}
-        return ask("tools/call", call)
+        if way != "plan":
+            return agent.call("probe_read", code=code)["value"]
+        steps = [{"call": "probe.read", "params": {"code": code}}]
+        return agent.call("run_plan", steps=steps)["last"]["value"]
 
-    def ask(method, params):
-        request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
-        print(json.dumps(request), file=sidecar.stdin, flush=True)
-        return json.loads(sidecar.stdout.readline())["result"]
+    def size(value):
+        return len(json.dumps(value, separators=(",", ":")))
 
-    command = [shared.binary, "serve", "--host", "plain"]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen(
-        command, cwd=shared.project, env=shared.env, **pipes
-    ) as sidecar:
-        hello = {"capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
-        ask("initialize", {"protocolVersion": "2025-11-25", **hello})
-        each = len(value(20_000)["content"][0]["text"]) // 20_000
-        before, result = peak(), value(3_000_000 // each)
-        grown, text = peak() - before, result["content"][0]["text"]
-    assert json.loads(text) == result["structuredContent"]
-    assert len(result["structuredContent"]["value"]) == 3_000_000 // each
-    assert grown <= 5 * len(text)
+    others = sidecars()
+    agent = shared.connect("plain", way.replace("plan", "stdio"), HANDSHAKE)
+    (sidecar,) = sidecars() - others
+    count = 3_000_000 // (size(values(20_000)) // 20_000)
+    before, large = peak(), values(count)
+    assert len(large) == count
+    assert peak() - before <= 5 * size(large)
 
 
 def test_calls_at_the_same_time_get_their_own_results(agent):

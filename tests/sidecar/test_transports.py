@@ -2,6 +2,7 @@
 
 import http.client
 import json
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import pytest
@@ -75,6 +76,22 @@ def test_it_exits_when_stdin_ends_during_a_call(shared, host, gate):
     gate.reached()
     sidecar.stdin.close()
     assert sidecar.wait(PATIENCE / 2) == 0
+
+
+@pytest.mark.parametrize("value", ["{}", '{"a": 1e999}'], ids=["good", "unreadable"])
+def test_a_client_may_send_everything_before_it_reads(shared, value):
+    ping = '{"jsonrpc": "2.0", "id": %d, "method": "ping", "params": %s}\n'
+    numbers = range(1, 8000)
+    sidecar = shared.spawn("serve", "--host", "plain")
+    sent = lines(INITIALIZE, INITIALIZED) + "".join(ping % (n, value) for n in numbers)
+    with ThreadPoolExecutor() as pool:
+        try:
+            pool.submit(print, sent, file=sidecar.stdin, flush=True).result(PATIENCE)
+        except TimeoutError:
+            sidecar.kill()
+            raise
+    answers = [json.loads(sidecar.stdout.readline()) for _ in (0, *numbers)]
+    assert sorted(answer["id"] for answer in answers) == [0, *numbers]
 
 
 def test_stdout_holds_only_protocol(shared, host):

@@ -62,9 +62,11 @@ impl Conform<'_> {
     }
 
     /// The small declared fields are checked together, since they have the nulls and the defaults.
+    /// They come first, where a client that cuts the text short still shows them.
     fn write_object(self, schema: &Value, text: &str, out: &mut String) -> Checked {
         let (mut rest, mut small, mut parts) = (schema.clone(), Map::new(), parts(text));
         out.push('{');
+        let start = out.len();
         while let (Some(key), Some(part)) = (parts.next(), parts.next()) {
             let name = parsed(key)?.as_str().unwrap_or_default().to_owned();
             let own = match schema["properties"].get(&name) {
@@ -86,7 +88,9 @@ impl Conform<'_> {
             }
         }
         let small = self.own(&rest, small.into())?.to_string();
-        out.push_str(&small[1..small.len() - 1]);
+        if small != "{}" {
+            out.insert_str(start, &format!("{},", &small[1..small.len() - 1]));
+        }
         close(out, '}');
         Ok(())
     }

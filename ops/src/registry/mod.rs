@@ -51,10 +51,12 @@ pub struct Registry {
     pub(crate) reach: Option<Arc<Reach>>,
 }
 
+pub(crate) type LazyContract = LazyLock<Contract, Box<dyn FnOnce() -> Contract + Send>>;
+
 /// An operation whose declaration has been checked.
 pub(crate) struct Entry {
     /// A standard one is read when it is first used. Listing it takes only the fields below.
-    pub contract: LazyLock<Contract, Box<dyn FnOnce() -> Contract + Send>>,
+    pub contract: LazyContract,
     pub key: String,
     pub tool: String,
     pub effect: Effect,

@@ -18,6 +18,7 @@ pub(crate) const PROMPT: Duration = Duration::from_secs(2);
 const GRACE: Duration = Duration::from_millis(500);
 /// How long a read waits before its caller gets to look at the time and at cancellation.
 const POLL: Duration = Duration::from_millis(50);
+const AWAKE: Duration = Duration::from_micros(300);
 
 pub(super) struct Connection {
     stream: TcpStream,
@@ -78,12 +79,25 @@ impl Connection {
 
     /// Whether an idle connection can still be used. Anything to read means that it cannot.
     pub fn is_open(&self) -> bool {
-        let is_silent =
-            || self.stream.peek(&mut [0]).is_err_and(|error| error.kind() == ErrorKind::WouldBlock);
-        self.received.is_empty()
-            && self.stream.set_nonblocking(true).is_ok()
-            && is_silent()
-            && self.stream.set_nonblocking(false).is_ok()
+        self.received.is_empty() && self.is_silent_for(Duration::ZERO)
+    }
+
+    /// Many answers come soon, and to fall asleep and wake would add a tenth to such a call.
+    pub fn stay_awake(&self) {
+        self.is_silent_for(AWAKE);
+    }
+
+    fn is_silent_for(&self, time: Duration) -> bool {
+        let (start, mut is_silent) = (Instant::now(), self.stream.set_nonblocking(true).is_ok());
+        while is_silent {
+            is_silent =
+                self.stream.peek(&mut [0]).is_err_and(|it| it.kind() == ErrorKind::WouldBlock);
+            if start.elapsed() >= time {
+                break;
+            }
+            std::thread::yield_now();
+        }
+        self.stream.set_nonblocking(false).is_ok() && is_silent
     }
 
     /// Gives the request an id, and returns it. After an error the bridge has no whole frame.

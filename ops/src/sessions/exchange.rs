@@ -44,6 +44,7 @@ impl Sessions {
         let hold = context.call.holds.iter().rev().find(|hold| hold.session.id == session.id);
         let sent = connection.send(method, Some(deadline), hold.map(|hold| &*hold.token));
         let id = sent.map_err(|error| unsent(session, &error))?;
+        connection.stay_awake();
 
         let (mut has_started, mut is_cancelling) = (false, false);
         while patience.lasts() {

@@ -42,24 +42,31 @@ impl BuiltIn {
         NativeApiCatalog,
     ];
 
+    pub fn name(self) -> &'static str {
+        self.declaration().0
+    }
+
+    fn declaration(self) -> (&'static str, fn() -> Schema) {
+        match self {
+            Status => ("status", schema::<arguments::Status>),
+            Sessions => ("sessions", schema::<arguments::Sessions>),
+            SelectSession => ("select_session", schema::<arguments::SelectSession>),
+            OperationCatalog => ("operation_catalog", schema::<arguments::OperationCatalog>),
+            ValidateOperation => ("validate_operation", schema::<arguments::ValidateOperation>),
+            RunOperation => ("run_operation", schema::<arguments::RunOperation>),
+            RunPlan => ("run_plan", schema::<arguments::RunPlan>),
+            JobStatus => ("job_status", schema::<arguments::JobStatus>),
+            JobCancel => ("job_cancel", schema::<arguments::JobCancel>),
+            IndexedToolCatalog => ("indexed_tool_catalog", schema::<arguments::IndexedToolCatalog>),
+            CallIndexedTool => ("call_indexed_tool", schema::<arguments::CallIndexedTool>),
+            NativeApiCatalog => ("native_api_catalog", schema::<arguments::NativeApiCatalog>),
+        }
+    }
+
     /// `strongest` is the strongest effect among the operations on offer.
     pub fn contract(self, strongest: Effect) -> Contract {
-        let (name, mut params) = match self {
-            Status => ("status", schema::<arguments::Status>()),
-            Sessions => ("sessions", schema::<arguments::Sessions>()),
-            SelectSession => ("select_session", schema::<arguments::SelectSession>()),
-            OperationCatalog => ("operation_catalog", schema::<arguments::OperationCatalog>()),
-            ValidateOperation => ("validate_operation", schema::<arguments::ValidateOperation>()),
-            RunOperation => ("run_operation", schema::<arguments::RunOperation>()),
-            RunPlan => ("run_plan", schema::<arguments::RunPlan>()),
-            JobStatus => ("job_status", schema::<arguments::JobStatus>()),
-            JobCancel => ("job_cancel", schema::<arguments::JobCancel>()),
-            IndexedToolCatalog => {
-                ("indexed_tool_catalog", schema::<arguments::IndexedToolCatalog>())
-            }
-            CallIndexedTool => ("call_indexed_tool", schema::<arguments::CallIndexedTool>()),
-            NativeApiCatalog => ("native_api_catalog", schema::<arguments::NativeApiCatalog>()),
-        };
+        let (name, params) = self.declaration();
+        let mut params = params();
         if self == RunPlan {
             params.ensure_object()["properties"]["steps"]["items"] = json!({"type": "object"});
         }

@@ -3,7 +3,7 @@
 use std::net::Ipv4Addr;
 use std::sync::Arc;
 
-use axum::body::Body;
+use axum::body::{Body, HttpBody};
 use axum::extract::{Request, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderValue, StatusCode, Uri, header};
@@ -59,8 +59,11 @@ pub(super) async fn serve(
     Ok(axum::serve(listener, router).await?)
 }
 
-/// Each piece of a body is one whole message.
+/// Results come in a stream of events, and each piece of that is one whole message.
 async fn fill(State(sidecar): State<Arc<Sidecar>>, response: Response) -> Response {
+    if response.body().size_hint().exact().is_some() {
+        return response;
+    }
     let parts = move |message| {
         stream::iter(verbatim::filled(message, &sidecar).into_iter().map(Ok::<_, axum::Error>))
     };

@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::answers::Started;
 use crate::operation::{Json, json};
 use crate::registry::{Body, Wait, checked_result};
+use crate::sessions::typed;
 use crate::wire::{JobState, JobStatus, LIMITS, Method};
 use crate::{Call, Error, ErrorCode, Registry, Sessions};
 
@@ -53,7 +54,8 @@ impl Jobs {
             .on_progress(move |progress| lock(&heard).progress = Some(progress));
         let admitted = registry.admit(key, params, &call)?;
         if let Body::Script(script) = &admitted.entry.body {
-            return script.call(&admitted.entry, admitted.params, true, &admitted.context);
+            let started = script.call(&admitted.entry, admitted.params, true, &admitted.context)?;
+            return json(typed::<Value>(&started)?);
         }
 
         let (jobs, count) = &mut *lock(&self.own);

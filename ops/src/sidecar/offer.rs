@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::SystemTime;
 
-use dcc_contract::{Contract, Effect};
+use dcc_contract::Effect;
 pub use dcc_manifest::model::IndexedFunction as Function;
 use dcc_manifest::model::Project;
 use dcc_manifest::model::config::{HostSettings, PROJECT_FILES};
@@ -17,12 +17,16 @@ use super::built_in::BuiltIn;
 use super::jobs::Jobs;
 use super::seen::Seen;
 use crate::provider::Provider;
-use crate::registry::Entry;
+use crate::registry::{Entry, LazyContract};
 use crate::{Error, Registry, Sessions, catalog};
 
 /// Lists the Python functions under a folder. The caller passes it in, so that this crate need not
 /// depend on a Python parser.
 pub type Indexer = fn(&Path) -> Vec<Function>;
+
+/// From the build script: a host's id, a tool's name, and its entry of `tools/list` where a raw
+/// operation is on offer.
+static BUILT_IN: &[(&str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/built_in.rs"));
 
 pub(super) struct Sidecar {
     pub provider: Box<dyn Provider>,
@@ -50,6 +54,8 @@ pub(super) struct Offered {
     pub tools: BTreeMap<String, Tool>,
     pub indexed: Vec<PathBuf>,
     pub settings: HostSettings,
+    /// Among the effects of the operations.
+    strongest: Effect,
 }
 
 impl Offered {
@@ -62,8 +68,8 @@ impl Offered {
         self.tools.get(name).or_else(|| self.tools.values().find(had_it))
     }
 
-    /// The entries of `tools/list`, as JSON. A raw tool that is left out can still be called, and
-    /// then names its switch.
+    /// The entries of `tools/list`, as JSON with no brackets around them. A raw tool that is left
+    /// out can still be called, and then names its switch.
     pub fn listed(&self, host: &Host) -> String {
         let is_usable = |tool: &&Tool| match tool {
             _ if self.registry.policy.allows_raw_execution() => true,
@@ -71,18 +77,21 @@ impl Offered {
             Tool::Operation(entry) => !entry.effect.is_raw(),
         };
         let tools = self.tools.values().filter(is_usable).map(|tool| match tool {
-            Tool::BuiltIn(tool, contract) => tool.tool(contract, host).to_string().into(),
+            Tool::BuiltIn(tool, contract) => (BUILT_IN.iter())
+                .filter(|_| self.strongest == Effect::Raw)
+                .find(|(id, name, _)| *id == host.id && *name == tool.name())
+                .map_or_else(|| tool.tool(contract, host).to_string().into(), |it| it.2.into()),
             Tool::Operation(entry) => entry.listed.map(Cow::from).unwrap_or_else(|| {
                 let Entry { contract, host, .. } = &**entry;
                 contract.tool(&host.tool_prefix(), host.is_application()).to_string().into()
             }),
         });
-        format!("[{}]", Vec::from_iter(tools).join(","))
+        Vec::from_iter(tools).join(",")
     }
 }
 
 pub(super) enum Tool {
-    BuiltIn(BuiltIn, Box<Contract>),
+    BuiltIn(BuiltIn, Box<LazyContract>),
     Operation(Arc<Entry>),
 }
 
@@ -183,10 +192,11 @@ impl Offered {
             _ => true,
         });
         let strongest = registry.entries().map(|entry| entry.effect).max().unwrap_or(Effect::Read);
-        let built_in =
-            built_in.map(|tool| (tool, tool.contract(strongest))).map(|(tool, contract)| {
-                (contract.tool_name(&host.tool_prefix()), Tool::BuiltIn(tool, Box::new(contract)))
-            });
+        let built_in = built_in.map(|tool| {
+            let contract: LazyContract = LazyLock::new(Box::new(move || tool.contract(strongest)));
+            let name = format!("{}_{}", host.tool_prefix(), tool.name());
+            (name, Tool::BuiltIn(tool, contract.into()))
+        });
         // Where two have one tool's name, the later has it, and a project's own come last.
         let (standard, own): (Vec<_>, Vec<_>) = registry.entries().partition(|it| it.is_standard());
         let operations = standard
@@ -206,6 +216,7 @@ impl Offered {
                 .unwrap_or_default(),
             registry,
             tools,
+            strongest,
         }
     }
 }

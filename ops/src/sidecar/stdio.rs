@@ -5,12 +5,11 @@ use std::io::{self, BufRead, BufWriter, Read, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use axum::body::Bytes;
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::Transport;
 use rmcp::{RoleServer, ServiceExt};
-use serde::Serialize;
-use serde_json::value::RawValue;
 use stdio_override::StdoutOverride;
 use tokio::task::JoinSet;
 
@@ -46,7 +45,7 @@ pub(super) async fn serve(sidecar: Arc<Sidecar>, turns: Arc<Turns>) -> Result<()
 enum Incoming {
     Message(Box<ClientJsonRpcMessage>),
     /// The answer to a request that cannot be read.
-    Refusal(Box<RawValue>),
+    Refusal(String),
 }
 
 /// `None` at the end of stdin.
@@ -70,7 +69,7 @@ fn read() -> io::Result<Option<Incoming>> {
         let outline: Outline = outline.unwrap_or_default();
         let Some(refusal) = refusal(&outline, why) else { continue };
         if outline.has("method") || !(outline.has("result") || outline.has("error")) {
-            return Ok(Some(Incoming::Refusal(RawValue::from_string(refusal)?)));
+            return Ok(Some(Incoming::Refusal(refusal)));
         }
         // It answers a request of ours, so the error goes to whoever waits for that here.
         if let Ok(failure) = serde_json::from_str(&refusal) {
@@ -112,23 +111,21 @@ struct Stdio {
 }
 
 impl Stdio {
-    /// A client that is slow to read can still cancel or leave, and the line is written whole even
-    /// if the future is dropped.
-    fn write<M: Serialize + Send + 'static>(
+    /// A client that is slow to read can still cancel or leave. A line that is begun is written
+    /// whole, even if the future is dropped.
+    fn write<F: FnOnce() -> io::Result<Vec<Bytes>> + Send + 'static>(
         &self,
-        message: M,
-    ) -> impl Future<Output = io::Result<()>> + use<M> {
-        let (output, sidecar) = (self.output.clone(), self.sidecar.clone());
-        let written = self.turns.take(move || {
-            let text = serde_json::to_vec(&message)?;
-            drop(message);
-            let parts = verbatim::filled(text.into(), &sidecar);
+        parts: F,
+    ) -> impl Future<Output = io::Result<()>> + use<F> {
+        let (output, turns) = (self.output.clone(), self.turns.clone());
+        let write = move || {
+            let parts = parts()?;
             let mut out = output.lock().unwrap_or_else(PoisonError::into_inner);
             parts.iter().try_for_each(|part| out.write_all(part))?;
             out.write_all(b"\n")?;
             out.flush()
-        });
-        async { written.await.map_err(io::Error::other)? }
+        };
+        async move { turns.take(write).await.map_err(io::Error::other)? }
     }
 }
 
@@ -139,7 +136,12 @@ impl Transport<RoleServer> for Stdio {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        self.write(message)
+        let sidecar = self.sidecar.clone();
+        self.write(move || {
+            let text = serde_json::to_vec(&message)?;
+            drop(message);
+            Ok(verbatim::filled(text.into(), &sidecar))
+        })
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
@@ -150,7 +152,7 @@ impl Transport<RoleServer> for Stdio {
                 Ok(Ok(Some(Incoming::Message(message)))) => return Some(*message),
                 Ok(Ok(Some(Incoming::Refusal(refusal)))) => {
                     while self.refusals.try_join_next().is_some() {}
-                    self.refusals.spawn(self.write(refusal));
+                    self.refusals.spawn(self.write(|| Ok(vec![refusal.into()])));
                 }
                 _ => break,
             }

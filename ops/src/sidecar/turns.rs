@@ -18,16 +18,19 @@ use tokio::task::yield_now;
 /// A step keeps the runtime waiting for one or two of these at most.
 const MOMENT: Duration = Duration::from_millis(1);
 
-/// Gives what hands its outcome over.
-type Step = Box<dyn FnOnce() -> Box<dyn FnOnce()> + Send>;
+struct Step {
+    /// It waits for the client's next message, which usually comes only after our answer.
+    is_last: bool,
+    /// Lowers the count that it is given, and only then hands its outcome over.
+    take: Box<dyn FnOnce(&AtomicUsize) + Send>,
+}
 
 /// An error if the step panicked. The step is taken even if this is dropped.
 pub(super) type Outcome<T> = oneshot::Receiver<T>;
 
 pub(super) struct Turns {
     runtime: Runtime,
-    /// In order, with whether each waits for the client.
-    queue: Mutex<VecDeque<(bool, Step)>>,
+    queue: Mutex<VecDeque<Step>>,
     queued: Notify,
     /// How many steps are under way, on any thread.
     taken: AtomicUsize,
@@ -68,7 +71,7 @@ impl Turns {
         self.add(false, step)
     }
 
-    /// For the wait for the client's next message, which usually comes only after our answer.
+    /// For the wait for the client's next message.
     pub fn take_last<T: Send + 'static>(
         &self,
         step: impl FnOnce() -> T + Send + 'static,
@@ -82,11 +85,12 @@ impl Turns {
         step: impl FnOnce() -> T + Send + 'static,
     ) -> Outcome<T> {
         let (sender, outcome) = oneshot::channel();
-        let step: Step = Box::new(|| {
+        let take = Box::new(|taken: &AtomicUsize| {
             let done = catch_unwind(AssertUnwindSafe(step));
-            Box::new(|| drop(done.map(|value| sender.send(value))))
+            taken.fetch_sub(1, SeqCst);
+            drop(done.map(|value| sender.send(value)));
         });
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner).push_back((is_last, step));
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner).push_back(Step { is_last, take });
         self.queued.notify_one();
         outcome
     }
@@ -115,14 +119,14 @@ impl Turns {
     fn drive(self: Arc<Self>) {
         loop {
             let (step, turns) = (self.runtime.block_on(self.next()), self.clone());
-            let take = move || {
-                let hand_over = step();
-                turns.taken.fetch_sub(1, SeqCst);
-                hand_over();
-            };
+            let take = move || (step.take)(&turns.taken);
             // The other step may end at any time, and its answer must not wait for this one.
             if self.taken.fetch_add(1, SeqCst) > 0 {
-                self.runtime.spawn_blocking(take);
+                // Answers that the client does not read yet may fill the runtime's pool of threads.
+                match step.is_last {
+                    true => drop(thread::spawn(take)),
+                    false => drop(self.runtime.spawn_blocking(take)),
+                }
                 continue;
             }
             let turn = self.turn.fetch_add(1, SeqCst) + 1;
@@ -140,11 +144,11 @@ impl Turns {
         loop {
             let step = {
                 let mut queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
-                let first = queue.iter().position(|(is_last, _)| !is_last);
+                let first = queue.iter().position(|step| !step.is_last);
                 queue.remove(first.unwrap_or(0))
             };
             match step {
-                Some((_, step)) => return step,
+                Some(step) => return step,
                 None => self.queued.notified().await,
             }
         }

@@ -20,11 +20,13 @@ pub(super) fn filled(message: Bytes, sidecar: &Sidecar) -> Vec<Bytes> {
     let after = |start: &str| find(&message, start.as_bytes()).map(|at| at + start.len());
     let text = || Deserializer::from_slice(&message[after(r#""text":"#)?..]).into_iter().next();
     let filling = match after(r#""structuredContent":{}"#) {
-        Some(end) => text().and_then(Result::ok).map(|text: String| (end, text)),
-        None => after(r#""tools":[]"#).map(|end| (end, sidecar.listed())),
+        Some(end) => text().and_then(Result::ok).map(|text: String| (end - 2..end, text)),
+        None => after(r#""tools":[]"#).map(|end| (end - 1..end - 1, sidecar.listed())),
     };
     match filling {
-        Some((end, json)) => vec![message.slice(..end - 2), json.into(), message.slice(end..)],
+        Some((place, json)) => {
+            vec![message.slice(..place.start), json.into(), message.slice(place.end..)]
+        }
         None => vec![message],
     }
 }

@@ -57,14 +57,16 @@ class Host(Adapter):
     def guard(
         self, paused: Callable[[], contextlib.AbstractContextManager[None]]
     ) -> Iterator[None]:
+        if self.bears_threads:
+            yield
+            return
         original = bpy.types.Context.temp_override
 
         def temp_override(context: Any, **members: Any) -> _Override:
             return _Override(original(context, **members), paused)
 
         temp_override.__doc__ = original.__doc__
-        if not self.bears_threads:
-            bpy.types.Context.temp_override = temp_override
+        bpy.types.Context.temp_override = temp_override
         try:
             yield
         finally:

@@ -9,6 +9,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from .context import current
 from .errors import OperationError
 from .settings import home
 
@@ -19,7 +20,8 @@ _OURS = re.compile(r"[0-9a-f]{64}\.[a-z0-9]+")
 
 def store(content: bytes, digest: str, format: str) -> None:
     """Write an artifact, and remove the oldest ones if the folder is over its cap."""
-    name, chosen = f"{digest}.{format}", os.environ.get("DCC_SKILLS_ARTIFACTS")
+    env = {**os.environ, **getattr(getattr(current, "call", None), "env", {})}
+    name, chosen = f"{digest}.{format}", env.get("DCC_SKILLS_ARTIFACTS")
     if not _OURS.fullmatch(name):
         raise OperationError(f"the format {format!r} is no extension, such as png")
     folder = Path(chosen or home() / "artifacts")

@@ -70,15 +70,21 @@ def plain(value: Any, depth: int = 0) -> Any:
 
 
 def is_plain(value: Any, depth: int = 0) -> bool:
-    """Tell a value that has only JSON's types already."""
-    kind = type(value)
-    if kind is dict and all(type(key) is str for key in value):
-        kind, value = list, value.values()
-    if kind is list:
-        return depth < MAX_DEPTH and all(is_plain(item, depth + 1) for item in value)
-    if kind is float or kind is int:
-        return bool(-9e18 < value < 9e18)
-    return value is None or kind is str or kind is bool
+    """Tell a list or a dict that has only JSON's types already."""
+    if type(value) is dict and set(map(type, value)) <= {str}:
+        value = value.values()
+    elif type(value) is not list:
+        return False
+    for item in value:
+        kind = type(item)
+        if kind is float or kind is int:
+            if not -9e18 < item < 9e18:
+                return False
+        elif item is None or kind is str or kind is bool:
+            continue
+        elif depth + 1 >= MAX_DEPTH or not is_plain(item, depth + 1):
+            return False
+    return True
 
 
 def _mapping(value: Mapping[Any, Any], depth: int) -> dict[str, Any]:

@@ -130,7 +130,9 @@ fn check_imports(skill: &Skill, script: &Module, out: &mut Vec<Fault>) {
         Stmt::ImportFrom(it) => it.module.as_ref(),
         _ => None,
     });
-    let is_beside = |name: &str| script.path.with_file_name(format!("{name}.py")).is_file();
+    let is_beside = |name: &str| {
+        !name.contains('.') && script.path.with_file_name(format!("{name}.py")).is_file()
+    };
     for name in imported.filter(|name| !is_among(PYTHON_MODULES, name) && is_beside(name)) {
         let message = "this host's adapter does not put `scripts/` on the import path";
         let label = "move the helper into a package";

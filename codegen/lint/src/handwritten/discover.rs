@@ -83,6 +83,7 @@ fn is_skill(folder: &Path) -> bool {
 
 fn is_misnamed(entry: &DirEntry) -> bool {
     entry.file_name().eq_ignore_ascii_case("SKILL.md")
+        && entry.file_name() != "SKILL.md"
         && entry.path().is_file()
         && !entry.path().parent().is_some_and(is_skill)
 }

@@ -30,7 +30,10 @@ pub(super) fn parse(source: &Arc<Source>, length: usize, out: &mut Vec<Fault>) -
         (c.is_control() && !matches!(c, '\n' | '\t' | '\u{85}'))
             || matches!(c, '\u{fffe}' | '\u{ffff}')
     };
-    if let Some(at) = text.find(is_refused) {
+    // Bytes are much quicker to look at, and these are the first ones of all such characters.
+    let may_be = |byte: u8| matches!(byte, ..b'\t' | 11..32 | 0x7f | 0xc2 | 0xef);
+    let is_suspect = text.bytes().fold(false, |found, byte| found | may_be(byte));
+    if let Some(at) = is_suspect.then(|| text.find(is_refused)).flatten() {
         let message = "YAML does not allow this control character";
         out.push(Fault::error("syntax", &source.span(at..at), message, "remove it"));
         return None;
@@ -47,7 +50,6 @@ pub(super) fn parse(source: &Arc<Source>, length: usize, out: &mut Vec<Fault>) -
         anchors: HashMap::new(),
         weight: 0,
         brackets: 0,
-        key: None,
         bracketed: Vec::new(),
         aliases: Vec::new(),
         out,
@@ -66,7 +68,6 @@ struct Builder<'a> {
     anchors: HashMap<String, Node>,
     weight: usize,
     brackets: usize,
-    key: Option<Span>,
     bracketed: Vec<(Option<Span>, Node)>,
     aliases: Vec<Span>,
     out: &'a mut Vec<Fault>,
@@ -88,7 +89,7 @@ impl Builder<'_> {
                     | EventData::DocumentEnd { .. },
                     _,
                 ) => {}
-                (event, span) => root = Some(self.node(event, span, 1)?),
+                (event, span) => root = Some(self.node(event, span, 1, None)?),
             }
         }
         let kind = Kind::Map(Rc::default());
@@ -139,9 +140,16 @@ impl Builder<'_> {
         position
     }
 
-    fn node(&mut self, event: EventData, mut span: Span, depth: usize) -> Result<Node, Diagnostic> {
+    /// `key` is the place of the key whose value this is.
+    fn node(
+        &mut self,
+        event: EventData,
+        mut span: Span,
+        depth: usize,
+        key: Option<&Span>,
+    ) -> Result<Node, Diagnostic> {
         self.admit(NODE_BYTES, depth, &span)?;
-        let (before, key) = (self.weight - NODE_BYTES, self.key.take());
+        let before = self.weight - NODE_BYTES;
         let is_bracketed = matches!(
             event,
             EventData::SequenceStart { style: SequenceStyle::Flow, .. }
@@ -177,7 +185,7 @@ impl Builder<'_> {
         let node = Node::new(span, kind, self.weight - before);
         self.anchors.extend(anchor.map(|anchor| (anchor, node.clone())));
         if is_bracketed && self.brackets == 0 {
-            self.bracketed.push((key, node.clone()));
+            self.bracketed.push((key.cloned(), node.clone()));
         }
         Ok(node)
     }
@@ -212,7 +220,7 @@ impl Builder<'_> {
                     close(whole, &end, items.last());
                     return Ok(Kind::List(items.into()));
                 }
-                (event, span) => items.push(self.node(event, span, depth + 1)?),
+                (event, span) => items.push(self.node(event, span, depth + 1, None)?),
             }
         }
     }
@@ -225,11 +233,10 @@ impl Builder<'_> {
                     close(whole, &end, pairs.last().map(|(_, value)| value));
                     return Ok(Kind::Map(Rc::new(self.entries(pairs))));
                 }
-                (event, span) => self.node(event, span, depth + 1)?,
+                (event, span) => self.node(event, span, depth + 1, None)?,
             };
             let (event, span) = self.next()?;
-            self.key = Some(key.span.clone());
-            let mut value = self.node(event, span, depth + 1)?;
+            let mut value = self.node(event, span, depth + 1, Some(&key.span))?;
             if value.plain() == Some("") {
                 value.span = key.span.clone();
             }

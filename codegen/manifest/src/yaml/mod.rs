@@ -79,7 +79,7 @@ impl Node {
     }
 
     pub fn number(&self) -> Option<Number> {
-        let text = self.plain()?;
+        let text = self.plain().filter(|it| !it.starts_with(char::is_alphabetic))?;
         let hex = || i64::from_str_radix(text.strip_prefix("0x")?, 16).ok();
         match text.parse::<i64>().ok().or_else(hex) {
             Some(integer) => Some(integer.into()),

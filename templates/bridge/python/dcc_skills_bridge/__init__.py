@@ -66,7 +66,7 @@ class Bridge:
     def _pump_alone(self) -> bool:
         """Leave the artist and the add-ons a process with no thread of ours at work."""
         is_lively, until = False, time.monotonic() + _LONGEST_TURN
-        while time.monotonic() < until and self._turns.attend(bool, 0.0):
+        while time.monotonic() < until and self._turns.glance():
             is_lively = True
         if not self._work.has_task():
             return is_lively

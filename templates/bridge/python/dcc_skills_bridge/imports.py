@@ -1,4 +1,4 @@
-"""The modules of one python_path. They are importable only inside a `with` block."""
+"""The modules of one python_path. They are importable only from `show` to `hide`."""
 
 from __future__ import annotations
 
@@ -31,11 +31,12 @@ class Imports:
         self._modules: dict[str, ModuleType] = {}
         self._hidden: dict[str, ModuleType] = {}
         self._compiled: set[str] = set()
+        self._is_shown = False
 
     def changed(self) -> bool:
         return any(sources.changed() for sources in self._sources.values())
 
-    def __enter__(self) -> None:
+    def show(self) -> None:
         if not self._folders:
             return
         modules = dict(self._modules)
@@ -51,11 +52,12 @@ class Imports:
         # A new list, because another thread may be walking the old one.
         finders: list[Any] = list(sys.meta_path)
         finders.insert(finders.index(PathFinder) if PathFinder in finders else 0, self)
-        sys.meta_path = finders
+        sys.meta_path, self._is_shown = finders, True
 
-    def __exit__(self, *_: object) -> None:
-        if not self._folders:
+    def hide(self) -> None:
+        if not self._is_shown:
             return
+        self._is_shown = False
         sys.meta_path = [finder for finder in sys.meta_path if finder is not self]
         for folder in self._folders:
             if folder in sys.path:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from . import limits
@@ -41,6 +41,8 @@ class Tee:
 
 
 class Printed:
+    """Records inside a `with` block. The blocks may nest."""
+
     def __init__(self) -> None:
         # One text for each running body. The innermost is the one that prints.
         self._texts: list[str] = []
@@ -48,31 +50,24 @@ class Printed:
         # What the body that ended last had printed.
         self.last = ""
 
-    @contextlib.contextmanager
-    def recording(self) -> Iterator[None]:
-        with contextlib.ExitStack() as stack:
-            if not self._texts:
-                stack.enter_context(self._listening("stdout"))
-                stack.enter_context(self._listening("stderr"))
-            self._texts.append("")
-            try:
-                yield
-            finally:
-                self.last = self._texts.pop()
+    def __enter__(self) -> None:
+        if not self._texts:
+            sys.stdout = self._tee("stdout", sys.stdout)
+            sys.stderr = self._tee("stderr", sys.stderr)
+        self._texts.append("")
 
-    @contextlib.contextmanager
-    def _listening(self, name: str) -> Iterator[None]:
-        stream = getattr(sys, name)
+    def __exit__(self, *_: object) -> None:
+        self.last = self._texts.pop()
+        if not self._texts:
+            for name, (stream, tee) in self._tees.items():
+                if getattr(sys, name) is tee:
+                    setattr(sys, name, stream)
+
+    def _tee(self, name: str, stream: Any) -> Any:
         # Kept between calls: `print` on another thread holds no reference of its own.
         if name not in self._tees or self._tees[name][0] is not stream:
             self._tees[name] = stream, Tee(stream, self._note)
-        tee = self._tees[name][1]
-        setattr(sys, name, tee)
-        try:
-            yield
-        finally:
-            if getattr(sys, name) is tee:
-                setattr(sys, name, stream)
+        return self._tees[name][1]
 
     def _note(self, text: str) -> None:
         # Another thread may print just as the body ends.

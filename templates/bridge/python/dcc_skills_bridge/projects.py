@@ -15,9 +15,28 @@ from .skills import LoadedSkill
 class Project:
     """Skills are kept with the helpers that their scripts have imported."""
 
-    def __init__(self, python_path: tuple[str, ...]) -> None:
+    def __init__(self, python_path: tuple[str, ...], env: dict[str, str]) -> None:
         self.imports = Imports(python_path)
+        self._env = env
+        self._env_before: dict[str, str | None] = {}
         self._skills: dict[tuple[str, str, str], LoadedSkill] = {}
+
+    def apply(self) -> None:
+        """Set its variables, and let its helpers be imported."""
+        for name, value in self._env.items():
+            self._env_before[name] = os.environ.get(name)
+            os.environ[name] = value
+        self.imports.show()
+
+    def withdraw(self) -> None:
+        """Undo as much of `apply` as was done."""
+        while self._env_before:
+            name, value = self._env_before.popitem()
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value
+        self.imports.hide()
 
     def skill(
         self, folder: str, module: str, runtime: str, run: object, fixed: bool
@@ -36,7 +55,7 @@ class Project:
 class Projects:
     def __init__(self) -> None:
         self._recent: dict[object, Project] = {}
-        self._entered: list[tuple[contextlib.ExitStack, Project, dict[str, str]]] = []
+        self._entered: list[Project] = []
 
     @contextlib.contextmanager
     def enter(
@@ -46,40 +65,23 @@ class Projects:
         key = python_path, frozenset(env.items())
         project = self._recent.pop(key, None)
         if project is None or (not fixed and project.imports.changed()):
-            project = Project(python_path)
+            project = Project(python_path, env)
         self._recent[key] = project
         if len(self._recent) > limits.PROJECTS:
             del self._recent[next(iter(self._recent))]
 
-        with contextlib.ExitStack() as stack:
-            stack.enter_context(_applied(project, env))
-            self._entered.append((stack, project, env))
-            try:
-                yield project
-            finally:
-                self._entered.pop()
+        self._entered.append(project)
+        try:
+            project.apply()
+            yield project
+        finally:
+            self._entered.pop().withdraw()
 
     @contextlib.contextmanager
     def set_aside(self) -> Iterator[None]:
         """Hide the running call's helpers and variables from the calls that it makes."""
-        stack, project, env = self._entered[-1]
-        stack.close()
+        self._entered[-1].withdraw()
         try:
             yield
         finally:
-            stack.enter_context(_applied(project, env))
-
-
-@contextlib.contextmanager
-def _applied(project: Project, env: dict[str, str]) -> Iterator[None]:
-    before = {name: os.environ.get(name) for name in env}
-    try:
-        os.environ.update(env)
-        with project.imports:
-            yield
-    finally:
-        for name, value in before.items():
-            if value is None:
-                os.environ.pop(name, None)
-            else:
-                os.environ[name] = value
+            self._entered[-1].apply()

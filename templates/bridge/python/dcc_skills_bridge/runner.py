@@ -54,7 +54,7 @@ class Runner:
 
     def _run(self, task: Task) -> Callable[[], None]:
         try:
-            with self._printed.recording():
+            with self._printed:
                 if task.body is None or not task.begin():
                     raise BridgeError("cancelled", f"{task.key} lost its client")
                 result = task.body(task)
@@ -79,7 +79,7 @@ class Runner:
         if isinstance(failure, failures.HostError):
             lines += failure.detail(self._printed.last)
             # Apart, or it would pass for something that an outer body printed.
-            with self._printed.recording():
+            with self._printed:
                 failures.log(failure.trace)
         return failures.with_lines(failure, lines)
 
@@ -161,7 +161,10 @@ class Runner:
         person = field(request, "person", bool, False) and not isinstance(task, Job)
         task.raw = field(request, "raw", bool, False)
         fixed = field(request, "fixed", bool, False)
-        scope = self._projects.enter(_python_path(request), _env(request), fixed=fixed)
+        task.env = _env(request)
+        # The standard catalog reads its one variable from the task.
+        exported = {} if fixed else task.env
+        scope = self._projects.enter(_python_path(request), exported, fixed=fixed)
         with self._documents.during_call(person=person), scope as project:
             skill = project.skill(folder, module, runtime, task.outer or task, fixed)
             if "adopted" in request:

@@ -23,6 +23,7 @@ class Task:
         self.asked_to_stop = False
         # Whether the caller's raw switch is on.
         self.raw = False
+        self.env: dict[str, str] = {}
         # Whether it changes nothing, and the client checks its result.
         self.is_read = False
         # The hold or call that this one runs inside.

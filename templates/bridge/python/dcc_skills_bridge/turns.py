@@ -50,6 +50,10 @@ class Turns:
             if not self._has_left.is_set():
                 self._has_left.set()
 
+    def glance(self) -> bool:
+        """Take a turn that does not wait."""
+        return self.attend(lambda: True, 0.0)
+
     def wake(self) -> None:
         """Cut a turn short. The next one starts by doing what is due."""
         if self._turn.locked():

@@ -165,11 +165,13 @@ class Work:
         """Read a cancellation or a close that came while a body held the interpreter."""
         until = time.monotonic() + _CATCH_UP_TIME
         while any(it.has_news() for it in queue[:1]) and time.monotonic() < until:
-            self._turns.attend(bool, 0.0)
+            self._turns.glance()
 
     def _waiting(self) -> list[tuple[list[Task], Task]]:
-        queues = [self._queue, *(scope.queue for scope in self._scopes.values())]
-        return [(queue, task) for queue in queues for task in queue]
+        waiting = [(self._queue, task) for task in self._queue]
+        for scope in self._scopes.values():
+            waiting += [(scope.queue, task) for task in scope.queue]
+        return waiting
 
     def _drop_unwanted(self) -> None:
         now = time.time()

@@ -1,11 +1,11 @@
 //! Parsed Python files, and the imports between them.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use dcc_manifest::diagnostic::Diagnostic;
 use dcc_manifest::source::{Source, Span};
+use foldhash::HashMap;
 use ruff_python_ast::token::{TokenKind, Tokens};
 use ruff_python_ast::{PythonVersion, Stmt};
 use ruff_python_parser::{Mode, ParseOptions, UnsupportedSyntaxError};
