@@ -162,7 +162,8 @@ def check():
     peer = sys.executable, str(HERE / "core_peer.py"), CORPUS
     pairs = [
         (whole_process(*ours, status=1)[0] * 1000, whole_process(*peer)[0] * 1000)
-        for _ in range(ROUNDS)
+        # Nine would take two seconds, which one slow spell of the machine can fill.
+        for _ in range(ROUNDS * 7)
     ]
     report("`check` of the corpus", pairs, "ms", 0.5)
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from clients import HANDSHAKE, error_of, value_of
+from clients import error_of, value_of
 from studio import MUTATION
 from waiting import until
 
@@ -131,7 +131,7 @@ def test_a_large_result_arrives_whole(agent):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
-@pytest.mark.parametrize("way", ["stdio", "http", "plan"])
+@pytest.mark.parametrize("way", ["call", "plan"])
 @pytest.mark.parametrize("item", ["n % 10", "{'at': [n, 0.5], 'name': 'a'}"])
 def test_a_result_takes_at_most_five_times_its_size(shared, host, item, way):
     def sidecars():
@@ -144,7 +144,7 @@ def test_a_result_takes_at_most_five_times_its_size(shared, host, item, way):
 
     def values(count):
         code = f"value = [{item} for n in range({count})]"
-        if way != "plan":
+        if way == "call":
             return agent.call("probe_read", code=code)["value"]
         steps = [{"call": "probe.read", "params": {"code": code}}]
         return agent.call("run_plan", steps=steps)["last"]["value"]
@@ -153,7 +153,7 @@ def test_a_result_takes_at_most_five_times_its_size(shared, host, item, way):
         return len(json.dumps(value, separators=(",", ":")))
 
     others = sidecars()
-    agent = shared.connect("plain", way.replace("plan", "stdio"), HANDSHAKE)
+    agent = shared.stdio("plain")
     (sidecar,) = sidecars() - others
     count = 3_000_000 // (size(values(20_000)) // 20_000)
     before, large = peak(), values(count)

@@ -147,6 +147,12 @@ def test_http_answers_only_its_own_user(url, headers, status):
     assert post(url, headers) == status
 
 
+@pytest.mark.parametrize("text", ['"tools":[]', '\\","structuredContent":{}\n"text":'])
+def test_a_result_may_look_like_the_protocol(shared, host, route, text):
+    value = {"tools": [], "structuredContent": {}, "text": text}
+    assert shared.connect("plain", *route).evaluate(repr(value)) == value
+
+
 def test_with_no_token_given_it_makes_one(shared):
     sidecar = shared.spawn("serve", "--host", "plain", "--http", "0")
     url = printed(sidecar, r"(http://\S+)\n")

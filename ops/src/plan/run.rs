@@ -127,9 +127,10 @@ impl<'a> Run<'a> {
                 self.call(*host, key, params, *expect).map_err(|error| self.blame(step, &error))?,
             ),
         };
+        let Some(id) = step.id else { return Ok(result.filter(|_| is_wanted)) };
         let wanted =
             result.as_ref().filter(|_| is_wanted).map(|it| StepResult::new(it.text.clone()));
-        self.results.extend(step.id.map(|id| (id, result)));
+        self.results.insert(id, result);
         Ok(wanted)
     }
 

@@ -5,7 +5,6 @@ use std::io::{self, BufRead, BufWriter, Read, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use axum::body::Bytes;
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::Transport;
@@ -113,15 +112,14 @@ struct Stdio {
 impl Stdio {
     /// A client that is slow to read can still cancel or leave. A line that is begun is written
     /// whole, even if the future is dropped.
-    fn write<F: FnOnce() -> io::Result<Vec<Bytes>> + Send + 'static>(
+    fn write<F: FnOnce(&mut BufWriter<File>) -> io::Result<()> + Send + 'static>(
         &self,
-        parts: F,
+        line: F,
     ) -> impl Future<Output = io::Result<()>> + use<F> {
         let (output, turns) = (self.output.clone(), self.turns.clone());
         let write = move || {
-            let parts = parts()?;
             let mut out = output.lock().unwrap_or_else(PoisonError::into_inner);
-            parts.iter().try_for_each(|part| out.write_all(part))?;
+            line(&mut out)?;
             out.write_all(b"\n")?;
             out.flush()
         };
@@ -137,11 +135,7 @@ impl Transport<RoleServer> for Stdio {
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         let sidecar = self.sidecar.clone();
-        self.write(move || {
-            let text = serde_json::to_vec(&message)?;
-            drop(message);
-            Ok(verbatim::filled(text.into(), &sidecar))
-        })
+        self.write(move |out| verbatim::write(message, &sidecar, out))
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
@@ -152,7 +146,7 @@ impl Transport<RoleServer> for Stdio {
                 Ok(Ok(Some(Incoming::Message(message)))) => return Some(*message),
                 Ok(Ok(Some(Incoming::Refusal(refusal)))) => {
                     while self.refusals.try_join_next().is_some() {}
-                    self.refusals.spawn(self.write(|| Ok(vec![refusal.into()])));
+                    self.refusals.spawn(self.write(move |out| out.write_all(refusal.as_bytes())));
                 }
                 _ => break,
             }
