@@ -10,7 +10,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use crate::draft::Draft;
 use crate::{Context, Error, ErrorCode};
 
-/// A result stays text. As a tree of values it may take twenty times its size.
+/// A result stays text. As a tree of values it takes many times its size.
 pub(crate) type Json = Box<RawValue>;
 
 pub(crate) fn json(value: impl Serialize) -> Result<Json, Error> {

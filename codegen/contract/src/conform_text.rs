@@ -1,4 +1,4 @@
-//! Checks JSON text a part at a time. As a tree of values it would take twenty times its size.
+//! Checks JSON text a part at a time. As a tree of values it would take many times its size.
 
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, Map, Value};

@@ -1,5 +1,5 @@
 //! Puts the JSON that we already have as text into a message. rmcp would want it as a tree of
-//! values, which takes twenty times its size. So the handler leaves an empty place, and each
+//! values, which takes many times its size. So the handler leaves an empty place, and each
 //! transport has it filled here.
 //!
 //! A user's text cannot pass for such a place, since its quotes are escaped.

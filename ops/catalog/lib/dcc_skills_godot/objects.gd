@@ -13,7 +13,7 @@ const Transforms := preload("transforms.gd")
 ## The longest list of names in a result.
 const MOST_NAMES := 1000
 const _LEAST_SIMILARITY := 0.5
-## Godot searches for one name some ten times as fast as we can list them all.
+## Godot searches for one name faster than we can list them all.
 const _MOST_SEARCHES := 8
 
 var root: Node
