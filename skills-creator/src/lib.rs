@@ -13,7 +13,6 @@ mod doctor;
 mod explain;
 mod generate;
 mod global;
-mod heap;
 mod hosts;
 mod init;
 mod inspect;
@@ -36,6 +35,10 @@ use dcc_studio::providers::creator::skill_folder;
 use self::global::Global;
 
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
+
+/// Parsing and emitting are mostly small allocations, a third of the time with glibc's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Declare a DCC operation once. Generate its handlers, MCP schemas, Python skills and tests.
 #[derive(Parser)]
@@ -135,11 +138,6 @@ impl Outcome {
 #[doc(hidden)]
 pub fn main() -> ExitCode {
     let Cli { command, global } = Cli::parse();
-    // These two mostly wait, and would hold megabytes that they never use.
-    #[cfg(target_os = "linux")]
-    if !matches!(command, Command::Serve(_) | Command::Launch(_)) {
-        heap::expect_much();
-    }
     if !matches!(command, Command::Taste { .. }) {
         dcc_ops::taste_usd_with(inspect::taster);
     }

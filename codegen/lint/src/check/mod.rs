@@ -79,8 +79,19 @@ pub fn run(request: &Request) -> Report {
         }));
     }
     let mut real = HashSet::new();
-    let mut is_new =
-        |folder: &PathBuf| real.insert(folder.canonicalize().unwrap_or(folder.clone()));
+    let mut real_parents = HashMap::new();
+    let resolved = |path: &Path| path.canonicalize().unwrap_or(path.into());
+    let mut is_new = |folder: &PathBuf| {
+        real.insert(
+            match folder.parent().zip(folder.file_name()).filter(|_| !folder.is_symlink()) {
+                Some((parent, name)) => real_parents
+                    .entry(parent.to_owned())
+                    .or_insert_with(|| resolved(parent))
+                    .join(name),
+                None => resolved(folder),
+            },
+        )
+    };
     let skills: Vec<_> = skills.into_iter().filter(&mut is_new).collect();
     let others = neighbours(&skills).filter(|folder| skills.binary_search(folder).is_err());
     let neighbours: Vec<_> =
@@ -161,7 +172,7 @@ fn check_skill(reader: &Reader, folder: &Path) -> (Checked, Outline) {
         calls::check(reader, &skill, tool, &mut faults);
         findings.extend(faults.into_iter().map(|it| Finding::in_skill(it, &skill, Some(tool))));
     }
-    reader.forget(&skill.scripts);
+    reader.forget();
     (Checked { findings, sources, ..Checked::default() }, Outline::of(&skill))
 }
 

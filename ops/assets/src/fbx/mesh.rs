@@ -1,8 +1,6 @@
 //! An FBX mesh, with its sets, its skin and its blend shapes.
 
-use std::ops::Range;
-
-use crate::mesh::{Influence, Mesh, Morph, Set};
+use crate::mesh::{Face, Influence, Mesh, Morph, Set};
 
 /// The normals are as large as all the rest, so they have a thread of their own.
 pub(super) fn read_all(file: &ufbx::SceneRoot, is_whole: bool) -> Vec<Mesh> {
@@ -20,11 +18,12 @@ pub(super) fn read_all(file: &ufbx::SceneRoot, is_whole: bool) -> Vec<Mesh> {
 fn read(given: &ufbx::Mesh, is_whole: bool) -> Mesh {
     let mut mesh =
         Mesh { positions: given.vertices.iter().map(triple).collect(), ..Mesh::default() };
-    mesh.corners.reserve(given.num_indices);
+    mesh.corners = at_corners(given, &given.vertex_indices, |vertex| *vertex);
     mesh.faces.reserve(given.num_faces);
-    for (index, corners) in faces(given) {
-        mesh.corners.extend(given.vertex_indices.get(corners).unwrap_or_default());
-        mesh.end_face(given.face_material.get(index).copied().unwrap_or_default());
+    let mut end = 0;
+    for (index, face) in given.faces.iter().enumerate().filter(|(_, it)| it.num_indices >= 3) {
+        end += face.num_indices;
+        mesh.faces.push(Face { end, slot: given.face_material.get(index).copied().unwrap_or(0) });
     }
     if let Some(skin) = given.skin_deformers.first() {
         for (vertex, own) in (0..).zip(skin.vertices.iter().take(mesh.positions.len())) {
@@ -72,10 +71,14 @@ fn read(given: &ufbx::Mesh, is_whole: bool) -> Mesh {
     mesh
 }
 
-/// The number and the corners of each. Lines and points have corners too, and are left out.
-fn faces(given: &ufbx::Mesh) -> impl Iterator<Item = (usize, Range<usize>)> {
-    let all = given.faces.iter().map(|it| (it.index_begin as usize, it.num_indices as usize));
-    all.map(|(first, count)| first..first + count).enumerate().filter(|it| it.1.len() >= 3)
+/// Lines and points have corners too, which are left out.
+fn at_corners<T>(given: &ufbx::Mesh, indices: &[u32], value: impl Fn(&u32) -> T) -> Vec<T> {
+    if given.num_point_faces + given.num_line_faces == 0 {
+        return indices.iter().map(value).collect();
+    }
+    let faces = given.faces.iter().filter(|face| face.num_indices >= 3);
+    let corners = faces.flat_map(|face| face.index_begin..face.index_begin + face.num_indices);
+    corners.filter_map(|at| indices.get(at as usize)).map(value).collect()
 }
 
 fn normals(given: &ufbx::Mesh) -> Option<Set<3>> {
@@ -91,11 +94,7 @@ fn set<T, const N: usize>(
     convert: impl Fn(&T) -> [f32; N],
 ) -> Set<N> {
     let value = |index: &u32| values.get(*index as usize).map_or([0.0; N], &convert);
-    let mut kept = Vec::with_capacity(indices.len());
-    for (_, corners) in faces(given) {
-        kept.extend(indices.get(corners).unwrap_or_default().iter().map(value));
-    }
-    Set::per_corner(name, kept)
+    Set::per_corner(name, at_corners(given, indices, value))
 }
 
 pub(super) fn channels(mesh: &ufbx::Mesh) -> impl Iterator<Item = &ufbx::BlendChannel> {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::thread::{self, ThreadId};
 
 use dcc_manifest::diagnostic::Diagnostic;
 use dcc_manifest::source::{Source, Span};
@@ -28,9 +29,16 @@ type Parsed = Result<Arc<Module>, Diagnostic>;
 
 #[derive(Default)]
 pub(crate) struct Modules {
-    parsed: Mutex<HashMap<PathBuf, Arc<OnceLock<Parsed>>>>,
+    parsed: Mutex<Slots>,
     /// The scripts of a folder mostly import the same few modules.
     imported: Mutex<HashMap<Import, Option<PathBuf>>>,
+}
+
+#[derive(Default)]
+struct Slots {
+    by_path: HashMap<PathBuf, Arc<OnceLock<Parsed>>>,
+    /// What each thread was the first to ask for, since it last forgot.
+    new: HashMap<ThreadId, Vec<PathBuf>>,
 }
 
 /// The importer's folder, the number of leading dots, and the name.
@@ -50,15 +58,22 @@ impl Reader {
     /// The error says why Python could not load the file, or why it was not read.
     pub(crate) fn module(&self, path: &Path) -> Parsed {
         let mut slots = self.modules.parsed.lock().unwrap_or_else(PoisonError::into_inner);
-        let slot = slots.entry(path.into()).or_default().clone();
+        let Slots { by_path, new } = &mut *slots;
+        let slot = by_path.get(path).cloned().unwrap_or_else(|| {
+            new.entry(thread::current().id()).or_default().push(path.into());
+            by_path.entry(path.into()).or_default().clone()
+        });
         drop(slots);
         slot.get_or_init(|| self.parse(path)).clone()
     }
 
-    /// Frees the trees of these files, so that the next ones use the same memory.
-    pub(crate) fn forget(&self, paths: &[PathBuf]) {
+    /// Frees the trees that this thread has made, so that the next ones use the same memory. Most
+    /// files serve one skill alone. One that is asked for again is parsed once more, and then stays.
+    pub(crate) fn forget(&self) {
         let mut slots = self.modules.parsed.lock().unwrap_or_else(PoisonError::into_inner);
-        let _freed_after_the_lock = Vec::from_iter(paths.iter().map(|path| slots.remove(path)));
+        let paths = slots.new.remove(&thread::current().id()).into_iter().flatten();
+        let _freed_after_the_lock =
+            Vec::from_iter(paths.map(|path| slots.by_path.insert(path, Arc::default())));
         drop(slots);
     }
 
