@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use anstream::adapter::strip_str;
+use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result, ensure};
 use dcc_lint::check::{Finding, Report, formats, rules};
 use dcc_studio::project::check::{Repairs, check, subtract_baseline, write_baseline};
@@ -77,7 +79,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let (findings, has_baseline) =
         (&report.findings, args.baseline.is_some() || args.write_baseline.is_some());
     match if global.json { Format::Json } else { args.format } {
-        Format::Text => print_text(&report, !args.only.is_empty(), has_baseline),
+        Format::Text => print_at_once(&text(&report, !args.only.is_empty(), has_baseline)),
         Format::Json => {
             report::json(
                 &json!({"findings": findings.iter().map(Finding::to_json).collect::<Value>()}),
@@ -92,36 +94,43 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     Ok(Outcome::clean_if(!findings.iter().any(|finding| finding.diagnostic.is_error())))
 }
 
-fn print_text(report: &Report, shows_all: bool, has_baseline: bool) {
+/// Styles are otherwise stripped as the text goes out, in a write for each line.
+fn print_at_once(text: &str) {
+    match AutoStream::choice(&std::io::stdout()) {
+        ColorChoice::Never => anstream::println!("{}", strip_str(text).to_string()),
+        _ => anstream::println!("{text}"),
+    }
+}
+
+fn text(report: &Report, shows_all: bool, has_baseline: bool) -> String {
     let (mut errors, warnings): (Vec<_>, Vec<_>) =
         report.findings.iter().partition(|finding| finding.diagnostic.is_error());
     let totals = format!("{}, {}", count(errors.len(), "error"), count(warnings.len(), "warning"));
-    let mut by_rule = BTreeMap::<_, Vec<_>>::new();
+    let (mut by_rule, mut parts) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
     warnings.into_iter().for_each(|it| by_rule.entry(it.diagnostic.rule).or_default().push(it));
     for (rule, like) in by_rule {
         let shown = if shows_all || like.len() <= MAX_LIKE_WARNINGS { like.len() } else { 1 };
-        like[..shown]
-            .iter()
-            .for_each(|it| anstream::println!("{}\n", report::render(&it.diagnostic)));
+        parts.extend(like[..shown].iter().map(|it| report::render(&it.diagnostic)));
         if shown < like.len() {
             let more = like.len() - shown;
-            anstream::println!("... and {more} more of `{rule}`; `--only {rule}` shows them\n");
+            parts.push(format!("... and {more} more of `{rule}`; `--only {rule}` shows them"));
         }
     }
     // Errors come last, where a terminal still shows them. Tools may share a place.
     errors.dedup_by_key(|finding| finding.diagnostic.to_string());
-    errors.iter().for_each(|error| anstream::println!("{}\n", report::render(&error.diagnostic)));
+    parts.extend(errors.iter().map(|error| report::render(&error.diagnostic)));
 
     let checked = format!("{} with {}", count(report.skills, "skill"), count(report.tools, "tool"));
     if report.findings.is_empty() {
         let new = if has_baseline { "new " } else { "" };
-        return anstream::println!("Checked {checked}: no {new}findings.");
+        return format!("Checked {checked}: no {new}findings.");
     }
-    anstream::println!("Checked {checked}: {totals}.");
-    match report.findings.iter().filter(|finding| finding.is_fixable()).count() {
-        0 => anstream::println!("`dcc-skills explain RULE` says more."),
-        fixable => {
-            anstream::println!("`--fix` repairs {fixable}. `dcc-skills explain RULE` says more.")
-        }
-    }
+    let repairs = match report.findings.iter().filter(|finding| finding.is_fixable()).count() {
+        0 => String::new(),
+        fixable => format!("`--fix` repairs {fixable}. "),
+    };
+    parts.push(format!(
+        "Checked {checked}: {totals}.\n{repairs}`dcc-skills explain RULE` says more."
+    ));
+    parts.join("\n\n")
 }

@@ -77,7 +77,8 @@ fn folder_of(error: &ignore::Error) -> Option<&Path> {
 fn is_skill(folder: &Path) -> bool {
     // Windows and macOS would also open `skill.md`, and a check has to say the same everywhere.
     let names = || folder.read_dir().into_iter().flatten().flatten().map(|it| it.file_name());
-    (folder.join("SKILL.md").is_file() && names().any(|name| name == "SKILL.md"))
+    let is_exact = || !folder.join("skill.md").exists() || names().any(|name| name == "SKILL.md");
+    (folder.join("SKILL.md").is_file() && is_exact())
         || (folder.join("tools.yaml").is_file() && folder.join("scripts").is_dir())
 }
 
