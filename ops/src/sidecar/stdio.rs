@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufWriter, Read, Write};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
@@ -10,6 +10,7 @@ use rmcp::service::ServerInitializeError;
 use rmcp::transport::Transport;
 use rmcp::{RoleServer, ServiceExt};
 use stdio_override::StdoutOverride;
+use tokio::sync::Mutex;
 use tokio::task::JoinSet;
 
 use super::mcp::Connection;
@@ -117,13 +118,16 @@ impl Stdio {
         line: F,
     ) -> impl Future<Output = io::Result<()>> + use<F> {
         let (output, turns) = (self.output.clone(), self.turns.clone());
-        let write = move || {
-            let mut out = output.lock().unwrap_or_else(PoisonError::into_inner);
-            line(&mut out)?;
-            out.write_all(b"\n")?;
-            out.flush()
-        };
-        async move { turns.take(write).await.map_err(io::Error::other)? }
+        async move {
+            // Lines wait for their turn here, where they hold no thread.
+            let mut out = output.lock_owned().await;
+            let write = move || {
+                line(&mut out)?;
+                out.write_all(b"\n")?;
+                out.flush()
+            };
+            turns.take(write).await.map_err(io::Error::other)?
+        }
     }
 }
 

@@ -17,6 +17,7 @@ use tokio::task::yield_now;
 
 /// A step keeps the runtime waiting for one or two of these at most.
 const MOMENT: Duration = Duration::from_millis(1);
+const POOL_THREADS: usize = 512;
 
 struct Step {
     /// It waits for the client's next message, which usually comes only after our answer.
@@ -45,7 +46,10 @@ impl Turns {
         main: impl FnOnce(Arc<Self>) -> F,
     ) -> std::io::Result<T> {
         let turns = Arc::new(Self {
-            runtime: Builder::new_current_thread().enable_all().build()?,
+            runtime: Builder::new_current_thread()
+                .max_blocking_threads(POOL_THREADS)
+                .enable_all()
+                .build()?,
             queue: Mutex::default(),
             queued: Notify::new(),
             taken: AtomicUsize::new(0),
@@ -121,9 +125,9 @@ impl Turns {
             let (step, turns) = (self.runtime.block_on(self.next()), self.clone());
             let take = move || (step.take)(&turns.taken);
             // The other step may end at any time, and its answer must not wait for this one.
-            if self.taken.fetch_add(1, SeqCst) > 0 {
-                // Answers that the client does not read yet may fill the runtime's pool of threads.
-                match step.is_last {
+            if let others @ 1.. = self.taken.fetch_add(1, SeqCst) {
+                // Slow calls may fill the pool, and the client can still cancel them.
+                match step.is_last && others > POOL_THREADS / 2 {
                     true => drop(thread::spawn(take)),
                     false => drop(self.runtime.spawn_blocking(take)),
                 }
