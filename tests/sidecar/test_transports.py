@@ -2,7 +2,11 @@
 
 import http.client
 import json
+import re
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -37,19 +41,36 @@ def post(url, headers):
     return exchange(url, headers, json.dumps(INITIALIZE))[0]
 
 
-def exchange(url, headers, body):
+@contextmanager
+def response_to(url, headers, body, method="POST"):
     parts = urlsplit(url)
-    connection = http.client.HTTPConnection(parts.netloc, timeout=PATIENCE)
     usual = {
         "Content-Type": "application/json",
         "Accept": "application/json, text/event-stream",
     }
-    try:
-        connection.request("POST", parts.path, body, usual | headers)
-        response = connection.getresponse()
+    with closing(http.client.HTTPConnection(parts.netloc, timeout=PATIENCE)) as link:
+        link.request(method, parts.path, body, usual | headers)
+        yield link.getresponse()
+
+
+def exchange(url, headers, body):
+    with response_to(url, headers, body) as response:
         return response.status, response.readline()
-    finally:
-        connection.close()
+
+
+def open_session(url):
+    """Give the headers that its requests need."""
+    with response_to(url, BEARER, json.dumps(INITIALIZE)) as response:
+        headers = BEARER | {"Mcp-Session-Id": response.headers["Mcp-Session-Id"]}
+    exchange(url, headers, json.dumps(INITIALIZED))
+    return headers
+
+
+def value_in(events):
+    data = next(line for line in events if line.startswith(b"data: {"))
+    result = json.loads(data.removeprefix(b"data: "))["result"]
+    assert json.loads(result["content"][0]["text"]) == result["structuredContent"]
+    return result["structuredContent"]["value"]
 
 
 @pytest.fixture(scope="module")
@@ -147,10 +168,50 @@ def test_http_answers_only_its_own_user(url, headers, status):
     assert post(url, headers) == status
 
 
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [({}, 401), (BEARER | {"Origin": "null"}, 403), (BEARER, 413)],
+)
+def test_a_refusal_reaches_a_client_that_is_still_sending(url, headers, status):
+    assert exchange(url, headers, b" " * (32 << 20))[0] == status
+
+
 @pytest.mark.parametrize("text", ['"tools":[]', '\\","structuredContent":{}\n"text":'])
 def test_a_result_may_look_like_the_protocol(shared, host, route, text):
     value = {"tools": [], "structuredContent": {}, "text": text}
     assert shared.connect("plain", *route).evaluate(repr(value)) == value
+
+
+def test_a_client_that_reconnects_gets_its_result(url, host, gate):
+    headers, call = open_session(url), json.dumps(probe(f"{gate.block}\nvalue = 7"))
+    with response_to(url, headers, call) as events:
+        seen = next(line for line in events if line.startswith(b"id: "))
+        gate.reached()
+    headers["Last-Event-ID"] = seen.removeprefix(b"id: ").strip()
+    with response_to(url, headers, None, "GET") as events:
+        gate.open()
+        assert value_in(events) == 7
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_over_http_a_result_takes_at_most_five_times_its_size(shared, host):
+    def peak():
+        status = Path(f"/proc/{sidecar.pid}/status").read_text()
+        return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024
+
+    def values(count):
+        call = probe(f"value = [{{'name': 'é雪🙂'}}] * {count}")
+        with response_to(url, headers, json.dumps(call)) as events:
+            return value_in(events)
+
+    env = {"DCC_SKILLS_HTTP_TOKEN": TOKEN}
+    sidecar = shared.spawn("serve", "--host", "plain", "--http", "0", env=env)
+    url = printed(sidecar, r"(http://\S+)\n")
+    headers = open_session(url)
+    values(20_000)
+    before, large = peak(), values(200_000)
+    assert large == [{"name": "é雪🙂"}] * 200_000
+    assert peak() - before <= 5 * 200_000 * len('{"name":"é雪🙂"},'.encode())
 
 
 def test_with_no_token_given_it_makes_one(shared):

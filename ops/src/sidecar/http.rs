@@ -1,16 +1,18 @@
 //! Streamable HTTP, for this machine's own user alone.
 
+use std::io;
 use std::net::Ipv4Addr;
 use std::sync::Arc;
+use std::time::Duration;
 
-use axum::body::{Body, HttpBody};
+use axum::body::{Body, BodyDataStream, HttpBody};
 use axum::extract::{Request, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderValue, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use dcc_contract::sha256;
-use futures_util::{TryStreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use rmcp::model::ClientJsonRpcMessage;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
@@ -25,6 +27,11 @@ use crate::outline::Outline;
 
 const TOKEN_VARIABLE: &str = "DCC_SKILLS_HTTP_TOKEN";
 const MAX_BODY_BYTES: usize = 4 << 20;
+/// How long an answer is kept for a client that reconnects. The usual minute would hold every image
+/// that was sent in it.
+const RESUME: Duration = Duration::from_secs(1);
+/// How long a client that is refused gets to send the rest of its request.
+const LINGER: Duration = Duration::from_secs(2);
 
 pub(super) async fn serve(
     sidecar: Arc<Sidecar>,
@@ -44,9 +51,8 @@ pub(super) async fn serve(
 
     let fill = middleware::map_response_with_state(sidecar.clone(), fill);
     let connect = move || Ok(Connection::new(sidecar.clone(), turns.clone()));
-    // Answers are kept for a client that reconnects. The usual minute would hold every image sent in it.
     let mut sessions = LocalSessionManager::default();
-    sessions.session_config.completed_cache_ttl = std::time::Duration::from_secs(1);
+    sessions.session_config.completed_cache_ttl = RESUME;
     let config = StreamableHttpServerConfig::default().with_max_request_body_bytes(MAX_BODY_BYTES);
     let service = StreamableHttpService::new(connect, Arc::new(sessions), config);
     let router = axum::Router::new()
@@ -64,19 +70,25 @@ async fn fill(State(sidecar): State<Arc<Sidecar>>, response: Response) -> Respon
     if response.body().size_hint().exact().is_some() {
         return response;
     }
-    let parts = move |message| {
-        stream::iter(verbatim::filled(message, &sidecar).into_iter().map(Ok::<_, axum::Error>))
+    let parts = move |message: Result<_, axum::Error>| {
+        let parts =
+            verbatim::filled(message.map_err(io::Error::other)?, &sidecar, Some(2 * RESUME));
+        io::Result::Ok(stream::iter(parts?.map(io::Result::Ok)))
     };
-    response.map(|body| Body::from_stream(body.into_data_stream().map_ok(parts).try_flatten()))
+    response.map(|body| Body::from_stream(body.into_data_stream().map(parts).try_flatten()))
 }
 
 async fn answer_unreadable(request: Request, next: Next) -> Response {
     let (parts, body) = request.into_parts();
-    let Ok(body) = axum::body::to_bytes(body, MAX_BODY_BYTES).await else {
-        let why =
-            format!("the request is cut off, or over the limit of {} MiB", MAX_BODY_BYTES >> 20);
-        return (StatusCode::PAYLOAD_TOO_LARGE, why).into_response();
-    };
+    let (mut pieces, mut body) = (body.into_data_stream(), Vec::new());
+    while let Some(piece) = pieces.next().await {
+        let Some(piece) = piece.ok().filter(|it| body.len() + it.len() <= MAX_BODY_BYTES) else {
+            let limit = MAX_BODY_BYTES >> 20;
+            let why = format!("the request is cut off, or over the limit of {limit} MiB");
+            return refuse(pieces, (StatusCode::PAYLOAD_TOO_LARGE, why)).await;
+        };
+        body.extend_from_slice(&piece);
+    }
     if let Err(why) = serde_json::from_slice::<ClientJsonRpcMessage>(&body)
         && let Ok(outline) = serde_json::from_slice::<Outline>(&body)
         && let Some(refusal) = refusal(&outline, why).filter(|_| outline.has("method"))
@@ -100,11 +112,8 @@ async fn guard(State(token): State<String>, request: Request, next: Next) -> Res
     if !headers.get_all(header::ORIGIN).iter().all(is_local_origin)
         || !headers.get(header::HOST).is_some_and(is_local_host)
     {
-        return (
-            StatusCode::FORBIDDEN,
-            "this server answers only pages and programs of this machine",
-        )
-            .into_response();
+        let why = "this server answers only pages and programs of this machine";
+        return refuse(request.into_body().into_data_stream(), (StatusCode::FORBIDDEN, why)).await;
     }
     let offered =
         headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
@@ -113,12 +122,15 @@ async fn guard(State(token): State<String>, request: Request, next: Next) -> Res
         scheme.eq_ignore_ascii_case("bearer")
             && sha256(offered.trim().as_bytes()) == sha256(token.as_bytes())
     }) {
-        return (
-            StatusCode::UNAUTHORIZED,
-            [(header::WWW_AUTHENTICATE, "Bearer")],
-            "send the server's token as `Authorization: Bearer`",
-        )
-            .into_response();
+        let why = "send the server's token as `Authorization: Bearer`";
+        let answer = (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Bearer")], why);
+        return refuse(request.into_body().into_data_stream(), answer).await;
     }
     next.run(request).await
+}
+
+/// A connection that is closed before its request is read gets reset, and the answer is lost.
+async fn refuse(rest: BodyDataStream, answer: impl IntoResponse) -> Response {
+    let _ = tokio::time::timeout(LINGER, rest.try_for_each(async |_| Ok(()))).await;
+    answer.into_response()
 }

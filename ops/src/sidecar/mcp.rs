@@ -16,7 +16,7 @@ use serde_json::Value;
 
 use super::offer::{Offered, Sidecar, Tool};
 use super::turns::Turns;
-use super::{artifacts, client_roots, tools, verbatim};
+use super::{artifacts, client_roots, tools};
 use crate::operation::{Json, text};
 use crate::roots::Roots;
 use crate::{Call, Error};
@@ -201,9 +201,11 @@ impl ServerHandler for Connection {
                 // Codex, opencode and Claude Code drop the images of a result that has this.
                 let is_structured = images.is_empty()
                     || self.sidecar.offered().0.tool(&name).is_some_and(Tool::lists_output);
-                let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
+                let mut result = match is_structured {
+                    true => self.sidecar.results.hold(text),
+                    false => CallToolResult::success(vec![ContentBlock::text(text)]),
+                };
                 result.content.extend(typed::<Vec<_>>(images.into())?);
-                result.structured_content = is_structured.then(verbatim::as_the_text);
                 result
             }
             // Text alone: a client throws when structured content does not fit the output schema.

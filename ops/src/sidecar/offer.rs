@@ -16,6 +16,7 @@ use super::ServeArgs;
 use super::built_in::BuiltIn;
 use super::jobs::Jobs;
 use super::seen::Seen;
+use super::verbatim::Results;
 use crate::provider::Provider;
 use crate::registry::{Entry, LazyContract};
 use crate::{Error, Registry, Sessions, catalog};
@@ -37,6 +38,7 @@ pub(super) struct Sidecar {
     pub client: Arc<Sessions>,
     pub indexer: Option<Indexer>,
     pub jobs: Jobs,
+    pub results: Results,
     pub args: ServeArgs,
     state: Mutex<State>,
 }
@@ -138,6 +140,7 @@ impl Sidecar {
             client,
             indexer,
             jobs: Jobs::default(),
+            results: Results::default(),
             args,
             state: Mutex::new(state),
         })

@@ -138,8 +138,10 @@ impl Transport<RoleServer> for Stdio {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        let sidecar = self.sidecar.clone();
-        self.write(move |out| verbatim::write(message, &sidecar, out))
+        // Now, since a result is not held for as long as a client may take to read.
+        let parts = (serde_json::to_vec(&message).map_err(io::Error::from))
+            .and_then(|message| verbatim::filled(message.into(), &self.sidecar, None));
+        self.write(move |out| parts?.try_for_each(|part| out.write_all(&part)))
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {

@@ -1,75 +1,98 @@
 //! Puts the JSON that we already have as text into a message. rmcp would want it as a tree of
-//! values, which takes many times its size. So the handler leaves an empty place, and each
-//! transport has it filled here.
+//! values, which takes many times its size, and would copy it twice. So the handler leaves an empty
+//! place, and each transport has it filled here.
 //!
 //! A user's text cannot pass for such a place, since its quotes are escaped.
 
-use std::io::{self, Write};
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+use std::{io, iter};
 
 use axum::body::Bytes;
 use memchr::memmem::find;
-use rmcp::model::{ContentBlock, JsonRpcResponse, ServerJsonRpcMessage, ServerResult};
-use serde_json::{Deserializer, Map, Value};
+use rmcp::model::{CallToolResult, ContentBlock};
+use serde_json::{Deserializer, Value, json};
 
 use super::offer::Sidecar;
 
-const TEXT: &str = r#""text":"#;
-const STRUCTURED: &str = r#""structuredContent":{}"#;
+const TEXT: &str = r#""text":""#;
+const STRUCTURED: &str = r#""structuredContent":"#;
 const TOOLS: &str = r#""tools":[]"#;
+const PART_BYTES: usize = 64 << 10;
+/// How long a result is held that no transport asks for, because its client has left.
+const UNSENT: Duration = Duration::from_secs(60);
 
-/// Stands for structured content that is the same as the result's first text.
-pub(super) fn as_the_text() -> Value {
-    Map::new().into()
+/// What a transport sends in turn.
+pub(super) type Parts = Box<dyn Iterator<Item = Bytes> + Send>;
+
+/// The results that are on their way to a transport, each with the time at which it may go.
+#[derive(Default)]
+pub(super) struct Results {
+    next: AtomicU64,
+    held: Mutex<BTreeMap<u64, (Arc<String>, Instant)>>,
 }
 
-/// The parts to send in turn, for a message that rmcp has written.
-pub(super) fn filled(message: Bytes, sidecar: &Sidecar) -> Vec<Bytes> {
-    let filling = match end_of(STRUCTURED, &message) {
-        Some(end) => first_text(&message).map(|text| (end - 2..end, text)),
-        None => end_of(TOOLS, &message).map(|end| (end - 1..end - 1, sidecar.listed())),
-    };
-    match filling {
-        Some((place, json)) => {
-            vec![message.slice(..place.start), json.into(), message.slice(place.end..)]
-        }
-        None => vec![message],
+impl Results {
+    /// Stands for a result whose text and structured content are both this JSON.
+    pub fn hold(&self, json: String) -> CallToolResult {
+        let (number, now) = (self.next.fetch_add(1, Ordering::Relaxed), Instant::now());
+        let mut held = self.held();
+        held.retain(|_, (_, until)| now < *until);
+        held.insert(number, (Arc::new(json), now + UNSENT));
+        let mut result = CallToolResult::success(vec![ContentBlock::text("")]);
+        result.structured_content = Some(json!({"held": number}));
+        result
+    }
+
+    fn fetch(&self, number: u64, keep: Option<Duration>) -> Option<Arc<String>> {
+        let mut held = self.held();
+        let (json, _) = held.remove(&number)?;
+        held.extend(keep.map(|keep| (number, (json.clone(), Instant::now() + keep))));
+        Some(json)
+    }
+
+    fn held(&self) -> MutexGuard<'_, BTreeMap<u64, (Arc<String>, Instant)>> {
+        self.held.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// The same for a message that we write ourselves, which takes no copy of a result.
-pub(super) fn write(
-    mut message: ServerJsonRpcMessage,
+/// Fills a message that rmcp has written. `keep` is how long the same one may come again.
+pub(super) fn filled(
+    message: Bytes,
     sidecar: &Sidecar,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    let text = take_text(&mut message);
-    let rest = serde_json::to_vec(&message)?;
-    let places = end_of(TEXT, &rest).zip(end_of(STRUCTURED, &rest));
-    let Some((text, (first, second))) = text.zip(places) else {
-        return filled(rest.into(), sidecar).iter().try_for_each(|part| out.write_all(part));
+    keep: Option<Duration>,
+) -> io::Result<Parts> {
+    let end_of = |wanted: &str| find(&message, wanted.as_bytes()).map(|at| at + wanted.len());
+    let Some((text, structured)) = end_of(TEXT).zip(end_of(STRUCTURED)) else {
+        let parts = match end_of(TOOLS).map(|end| end - "]".len()) {
+            Some(at) => vec![message.slice(..at), sidecar.listed().into(), message.slice(at..)],
+            None => vec![message],
+        };
+        return Ok(Box::new(parts.into_iter()));
     };
-    out.write_all(&rest[..first])?;
-    serde_json::to_writer(&mut *out, &text)?;
-    [&rest[first + 2..second - 2], text.as_bytes(), &rest[second..]]
-        .into_iter()
-        .try_for_each(|part| out.write_all(part))
+    let mut rest = Deserializer::from_slice(&message[structured..]).into_iter::<Value>();
+    let number = rest.next().and_then(|place| place.ok()?["held"].as_u64());
+    let json = number.and_then(|number| sidecar.results.fetch(number, keep));
+    let json = json.ok_or_else(|| io::Error::other("the result is no longer held"))?;
+    Ok(Box::new(
+        iter::once(message.slice(..text))
+            .chain(in_parts(json.clone(), escaped))
+            .chain([message.slice(text..structured)])
+            .chain(in_parts(json, |part| part.to_owned().into()))
+            .chain([message.slice(structured + rest.byte_offset()..)]),
+    ))
 }
 
-fn end_of(wanted: &str, message: &[u8]) -> Option<usize> {
-    find(message, wanted.as_bytes()).map(|start| start + wanted.len())
+fn in_parts(text: Arc<String>, write: fn(&str) -> Bytes) -> impl Iterator<Item = Bytes> {
+    (0..text.len()).step_by(PART_BYTES).map(move |at| {
+        write(&text[text.floor_char_boundary(at)..text.floor_char_boundary(at + PART_BYTES)])
+    })
 }
 
-fn first_text(message: &[u8]) -> Option<String> {
-    Deserializer::from_slice(&message[end_of(TEXT, message)?..]).into_iter().next()?.ok()
-}
-
-fn take_text(message: &mut ServerJsonRpcMessage) -> Option<String> {
-    if let ServerJsonRpcMessage::Response(JsonRpcResponse { result, .. }) = message
-        && let ServerResult::CallToolResult(result) = result
-        && result.structured_content.is_some()
-        && let Some(ContentBlock::Text(first)) = result.content.first_mut()
-    {
-        return Some(std::mem::take(&mut first.text));
-    }
-    None
+/// As it stands between quotes.
+fn escaped(text: &str) -> Bytes {
+    let quoted = Bytes::from(Value::from(text).to_string());
+    quoted.slice(1..quoted.len() - 1)
 }
