@@ -91,7 +91,10 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         }
     }
     ensure!(failures.is_empty(), "{}", failures.join("\nerror: "));
-    Ok(Outcome::clean_if(!findings.iter().any(|finding| finding.diagnostic.is_error())))
+    let has_errors = findings.iter().any(|finding| finding.diagnostic.is_error());
+    // The process ends here, which frees it much sooner.
+    std::mem::forget(report);
+    Ok(Outcome::clean_if(!has_errors))
 }
 
 /// Styles are otherwise stripped as the text goes out, in a write for each line.

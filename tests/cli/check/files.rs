@@ -37,6 +37,15 @@ fn an_encoding_that_core_or_python_refuses_is_repaired() {
 }
 
 #[test]
+fn a_long_text_keeps_its_characters_and_their_places() {
+    let tree = Project::empty();
+    let text = "é大🙂".repeat(2000);
+    add_skill(&tree, "a", format!("tools:\n  - {{name: run, description: {text}, colour: a}}\n"));
+    let [finding] = &findings(&tree, "")[..] else { panic!("one key is ignored") };
+    assert_eq!(finding["column"], "  - {name: run, description: , c".len() + 6000);
+}
+
+#[test]
 fn a_script_may_have_a_mark_or_name_its_code_page() {
     let tree = Project::empty();
     add_skill(&tree, "a", TOOLS);

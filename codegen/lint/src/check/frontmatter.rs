@@ -69,8 +69,9 @@ pub(super) fn check(skill: &Skill, out: &mut Vec<Fault>) {
 fn check_settings(skill: &Skill, out: &mut Vec<Fault>) {
     let settings = skill.get("metadata").and_then(|metadata| metadata.get("dcc-mcp")?.entries());
     for (key, entry) in settings.into_iter().flatten() {
-        let meant = keys::METADATA.split(' ').find(|known| keys::is_like(known, key));
-        if let Some(meant) = meant.filter(|_| !names::is_among(keys::METADATA, key)) {
+        if !names::is_among(keys::METADATA, key)
+            && let Some(meant) = keys::METADATA.split(' ').find(|known| keys::is_like(known, key))
+        {
             let is_free = settings.is_some_and(|all| !all.contains_key(meant));
             let message = format!("dcc-mcp-core ignores `{key}`");
             let fault =

@@ -17,10 +17,9 @@ mod silence;
 mod together;
 mod tools;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use dcc_codegen::emit::stamp;
 use dcc_manifest::diagnostic::Diagnostic;
@@ -30,7 +29,10 @@ use dcc_manifest::source::{Source, Span};
 pub use finding::Finding;
 
 use self::together::Outline;
-use crate::handwritten::{Reader, STACK_BYTES, Skill, Tool, discover};
+use crate::handwritten::{Found, Reader, STACK_BYTES, Skill, Tool};
+
+/// A skill takes some twenty times as long to check as to find, so more threads would only wait.
+const MAX_THREADS: usize = 16;
 
 pub struct Request<'a> {
     /// Absolute, and without `..`.
@@ -63,21 +65,6 @@ struct Checked {
 
 pub fn run(request: &Request) -> Report {
     let reader = Reader::new(request.base);
-    let (mut skills, mut roots, mut all) = (BTreeSet::new(), BTreeSet::new(), Checked::default());
-    for path in request.paths {
-        let found = discover(path);
-        skills.extend(found.skills);
-        roots.extend(found.projects.into_iter().chain(find_root(path).map(PathBuf::from)));
-        all.findings.extend(found.unreadable.iter().map(|(folder, reason)| {
-            let error = Diagnostic::error("unreadable", format!("cannot list a folder: {reason}"));
-            Finding::from(error.in_file(&reader.label(folder)))
-        }));
-        all.findings.extend(found.misnamed.iter().map(|file| {
-            let message = "dcc-mcp-core reads only a file that is named SKILL.md, in that case";
-            let warning = Diagnostic::warning("misnamed-skill", message);
-            Finding::from(warning.in_file(&reader.label(file)).help("rename it, if it is a skill"))
-        }));
-    }
     let mut real = HashSet::new();
     let mut real_parents = HashMap::new();
     let resolved = |path: &Path| path.canonicalize().unwrap_or(path.into());
@@ -92,16 +79,33 @@ pub fn run(request: &Request) -> Report {
             },
         )
     };
-    let skills: Vec<_> = skills.into_iter().filter(&mut is_new).collect();
-    let others = neighbours(&skills).filter(|folder| skills.binary_search(folder).is_err());
-    let neighbours: Vec<_> =
-        others.filter(|it| it.join("SKILL.md").is_file() && is_new(it)).collect();
+    let mut searches = BTreeMap::from_iter(request.paths.iter().map(|it| (it, Found::default())));
+    let skills = searches.iter_mut().flat_map(|(path, found)| found.search(path));
+    let skills = in_parallel(skills.filter(&mut is_new), |folder| check_skill(&reader, folder));
+    let others = neighbours(skills.keys()).filter(|folder| !skills.contains_key(folder));
+    let neighbours =
+        Vec::from_iter(others.filter(|it| it.join("SKILL.md").is_file() && is_new(it)));
+    let neighbours = in_parallel(neighbours.into_iter(), |it| Outline::of(&reader.skill(it)));
+
+    let (mut roots, mut all) = (BTreeSet::new(), Checked::default());
+    for (path, found) in searches {
+        roots.extend(found.projects.into_iter().chain(find_root(path).map(PathBuf::from)));
+        all.findings.extend(found.unreadable.iter().map(|(folder, reason)| {
+            let error = Diagnostic::error("unreadable", format!("cannot list a folder: {reason}"));
+            Finding::from(error.in_file(&reader.label(folder)))
+        }));
+        all.findings.extend(found.misnamed.iter().map(|file| {
+            let message = "dcc-mcp-core reads only a file that is named SKILL.md, in that case";
+            let warning = Diagnostic::warning("misnamed-skill", message);
+            Finding::from(warning.in_file(&reader.label(file)).help("rename it, if it is a skill"))
+        }));
+    }
 
     let (mut outlines, mut by_project) = (Vec::new(), Vec::new());
     let mut spoken_for = HashSet::new();
     for root in &roots {
         let (mut checked, ignored) = project::check(root, request.standard, &reader);
-        let asked: Vec<_> = request.paths.iter().chain(&skills).collect();
+        let asked: Vec<_> = request.paths.iter().chain(skills.keys()).collect();
         checked.findings.retain(|finding| {
             let file = request.base.join(finding.file());
             file.parent() == Some(root) || asked.iter().any(|path| file.starts_with(path))
@@ -112,30 +116,32 @@ pub fn run(request: &Request) -> Report {
         all.declarations.extend(checked.declarations);
         by_project.push((root, ignored));
     }
-    for (checked, outline) in in_parallel(&skills, |folder| check_skill(&reader, folder)) {
+    for (checked, outline) in skills.into_values() {
         // A declared SKILL.md is read twice, as a manifest and as core reads it.
         let is_news = |finding: &Finding| !spoken_for.contains(&finding.line_and_severity());
         all.findings.extend(checked.findings.into_iter().filter(is_news));
         all.sources.extend(checked.sources);
         outlines.push(outline);
     }
-    let neighbours = in_parallel(&neighbours, |folder| Outline::of(&reader.skill(folder)));
-    all.findings.extend(together::check(&outlines, &neighbours));
+    all.findings.extend(together::check(&outlines, &Vec::from_iter(neighbours.into_values())));
 
+    let mut stamped = foldhash::HashMap::default();
+    let mut is_generated = |finding: &Finding| {
+        finding.diagnostic.span().is_some_and(|Span { source, .. }| {
+            *stamped.entry(Arc::as_ptr(source)).or_insert_with(|| stamp::is_on(&source.text))
+        })
+    };
     // It is how tools.yaml says `nullable` and `one_of`, so the manifest has no other way to.
-    all.findings.retain(|Finding { diagnostic, .. }| {
-        let is_generated = || diagnostic.span().is_some_and(|at| stamp::is_on(&at.source.text));
-        !(diagnostic.message.ends_with(schema::TYPE_LIST) && is_generated())
-    });
+    all.findings
+        .retain(|it| !(it.diagnostic.message.ends_with(schema::TYPE_LIST) && is_generated(it)));
     all.findings.iter_mut().for_each(|finding| finding.move_to(&all.declarations));
     let mut findings = silence::apply(all.findings, &all.sources);
     findings.retain_mut(|finding| {
-        let (rule, file) = (finding.diagnostic.rule, request.base.join(finding.file()));
-        let project = by_project.iter().rfind(|(root, _)| file.starts_with(root));
+        let (rule, file) = (finding.diagnostic.rule, || request.base.join(finding.file()));
+        let project = by_project.iter().rfind(|(root, _)| file().starts_with(root));
         let mut ignored = request.ignored.iter().chain(project.into_iter().flat_map(|it| &it.1));
         // Whatever is worth a warning in a generated file is the manifest's to say.
-        let is_generated =
-            finding.diagnostic.span().is_some_and(|at| stamp::is_on(&at.source.text));
+        let is_generated = is_generated(finding);
         if is_generated {
             finding.edits.clear();
         }
@@ -145,7 +151,7 @@ pub fn run(request: &Request) -> Report {
     let tools = outlines.iter().map(|outline| outline.tools.len()).sum();
     // Freeing every script's tree takes a while, and as much stack as walking it.
     drop(std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || drop(reader)));
-    Report { findings, projects: roots.len(), skills: skills.len(), tools }
+    Report { findings, projects: roots.len(), skills: outlines.len(), tools }
 }
 
 fn check_skill(reader: &Reader, folder: &Path) -> (Checked, Outline) {
@@ -185,21 +191,23 @@ fn only_user<'a>(reader: &Reader, skill: &'a Skill, diagnostic: &Diagnostic) -> 
 }
 
 /// What lies in the same folders as these skills, which may name the tools of their neighbours.
-fn neighbours(skills: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
-    let parents: BTreeSet<_> = skills.iter().filter_map(|folder| folder.parent()).collect();
+fn neighbours<'a>(skills: impl Iterator<Item = &'a PathBuf>) -> impl Iterator<Item = PathBuf> {
+    let parents: BTreeSet<_> = skills.filter_map(|folder| folder.parent()).collect();
     let entries = parents.into_iter().filter_map(|parent| parent.read_dir().ok()).flatten();
     entries.flatten().map(|entry| entry.path())
 }
 
-/// The results are in the order of the items.
-fn in_parallel<I: Sync, T: Send>(items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {
-    let next = AtomicUsize::new(0);
-    let drain = || {
-        let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        claims.map_while(|at| Some((at, work(items.get(at)?)))).collect::<Vec<_>>()
-    };
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(items.len());
-    let mut results = std::thread::scope(|scope| {
+/// The threads take turns to search for the next folder, so that none waits for the whole search.
+fn in_parallel<T: Send>(
+    folders: impl Iterator<Item = PathBuf> + Send,
+    work: impl Fn(&Path) -> T + Sync,
+) -> BTreeMap<PathBuf, T> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let threads = cores.min(folders.size_hint().1.unwrap_or(MAX_THREADS));
+    let folders = Mutex::new(folders.fuse());
+    let next = || folders.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let drain = || Vec::from_iter(std::iter::from_fn(next).map(|it| (work(&it), it)));
+    let done = std::thread::scope(|scope| {
         let start =
             |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, drain);
         let workers: Vec<_> = (0..threads).flat_map(start).collect();
@@ -209,7 +217,5 @@ fn in_parallel<I: Sync, T: Send>(items: &[I], work: impl Fn(&I) -> T + Sync) -> 
         done.collect::<Vec<_>>()
     });
     // Anything is left only if the system gave no thread.
-    results.extend(drain());
-    results.sort_by_key(|(at, _)| *at);
-    results.into_iter().map(|(_, result)| result).collect()
+    done.into_iter().chain(drain()).map(|(result, folder)| (folder, result)).collect()
 }

@@ -1,10 +1,11 @@
 //! Whether each Python file of a skill loads in its host.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use dcc_manifest::names::{PYTHON_MODULES, is_among};
 use dcc_manifest::source::Source;
+use foldhash::HashSet;
 use ruff_python_ast::helpers::any_over_expr;
 use ruff_python_ast::{Expr, Operator, PythonVersion, Stmt};
 use ruff_python_parser::{Mode, ParseOptions};
@@ -12,6 +13,9 @@ use ruff_python_parser::{Mode, ParseOptions};
 use super::adapters;
 use crate::handwritten::python::Module;
 use crate::handwritten::{Edit, Fault, Reader, Skill};
+
+static STANDARD_MODULES: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| PYTHON_MODULES.split_ascii_whitespace().collect());
 
 /// Returns the files that were read.
 pub(super) fn check(reader: &Reader, skill: &Skill, out: &mut Vec<Fault>) -> Vec<Arc<Source>> {
@@ -133,7 +137,8 @@ fn check_imports(skill: &Skill, script: &Module, out: &mut Vec<Fault>) {
     let is_beside = |name: &str| {
         !name.contains('.') && script.path.with_file_name(format!("{name}.py")).is_file()
     };
-    for name in imported.filter(|name| !is_among(PYTHON_MODULES, name) && is_beside(name)) {
+    for name in imported.filter(|name| !STANDARD_MODULES.contains(name.as_str()) && is_beside(name))
+    {
         let message = "this host's adapter does not put `scripts/` on the import path";
         let label = "move the helper into a package";
         out.push(Fault::warning("import-path", &script.span(name), message, label));

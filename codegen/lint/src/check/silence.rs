@@ -1,10 +1,10 @@
 //! Comments that silence a rule: `# dcc-skills: ignore[rule]`, and `ignore-file[rule]`.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use dcc_manifest::diagnostic::Diagnostic;
 use dcc_manifest::source::Source;
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::{Finding, rules};
 

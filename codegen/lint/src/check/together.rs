@@ -1,12 +1,12 @@
 //! What skills say of each other.
 
-use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use dcc_contract::hint::nearest;
 use dcc_manifest::diagnostic::Diagnostic;
 use dcc_manifest::source::Span;
 use dcc_manifest::yaml::Node;
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::Finding;
 use super::adapters::{CORE_TOOLS, is_core_tool};

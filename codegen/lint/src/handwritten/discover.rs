@@ -1,10 +1,9 @@
 //! Finds skills and projects under a folder.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use dcc_manifest::model::config::PROJECT_FILES;
-use ignore::{DirEntry, WalkBuilder, WalkState};
+use ignore::{DirEntry, WalkBuilder};
 
 #[derive(Default)]
 pub struct Found {
@@ -20,48 +19,46 @@ pub struct Found {
 ///
 /// A link is followed only where it is itself a skill, so no loop can be entered.
 pub fn discover(path: &Path) -> Found {
-    let mut walk = WalkBuilder::new(path);
-    // A build leaves copies of the skills. A folder that is asked for by name counts all the same.
-    walk.standard_filters(false).git_ignore(true).require_git(false);
-    walk.filter_entry(|entry| entry.depth() == 0 || may_hold_skills(entry) || is_misnamed(entry));
-    let found = Mutex::new(Found::default());
-    walk.build_parallel().run(|| {
-        Box::new(|entry| {
-            note(entry, path, || found.lock().unwrap_or_else(PoisonError::into_inner));
-            WalkState::Continue
-        })
-    });
-    let mut found = found.into_inner().unwrap_or_else(PoisonError::into_inner);
-    for paths in [&mut found.skills, &mut found.projects, &mut found.misnamed] {
-        paths.sort();
-    }
-    found.unreadable.sort();
-    if found.skills.is_empty() && found.projects.is_empty() {
-        found.skills.extend(path.ancestors().take(4).find(|up| is_skill(up)).map(PathBuf::from));
-    }
+    let mut found = Found::default();
+    found.search(path).for_each(drop);
     found
 }
 
-fn note<'a>(
-    entry: Result<DirEntry, ignore::Error>,
-    top: &Path,
-    found: impl Fn() -> MutexGuard<'a, Found>,
-) {
-    match entry {
-        Ok(entry) if is_misnamed(&entry) => found().misnamed.push(entry.into_path()),
-        Ok(entry) => {
-            if PROJECT_FILES.iter().any(|name| entry.path().join(name).is_file()) {
-                found().projects.push(entry.path().into());
+impl Found {
+    /// Gives each skill as soon as it is found.
+    pub(crate) fn search(&mut self, path: &Path) -> impl Iterator<Item = PathBuf> + Send {
+        let mut walk = WalkBuilder::new(path);
+        // A build leaves copies of the skills. A folder that is asked for by name counts all the same.
+        walk.standard_filters(false).git_ignore(true).require_git(false);
+        walk.filter_entry(|it| it.depth() == 0 || may_hold_skills(it) || is_misnamed(it));
+        let mut entries = walk.sort_by_file_path(|a, b| a.as_os_str().cmp(b.as_os_str())).build();
+        std::iter::from_fn(move || {
+            let skill = entries.find_map(|entry| self.note(entry, path)).or_else(|| {
+                let above = path.ancestors().take(4);
+                let is_empty = self.skills.is_empty() && self.projects.is_empty();
+                above.filter(|_| is_empty).find(|up| is_skill(up)).map(PathBuf::from)
+            })?;
+            self.skills.push(skill.clone());
+            Some(skill)
+        })
+    }
+
+    /// Gives the entry back if it is a skill.
+    fn note(&mut self, entry: Result<DirEntry, ignore::Error>, top: &Path) -> Option<PathBuf> {
+        match entry {
+            Ok(entry) if is_misnamed(&entry) => self.misnamed.push(entry.into_path()),
+            Ok(entry) => {
+                if PROJECT_FILES.iter().any(|name| entry.path().join(name).is_file()) {
+                    self.projects.push(entry.path().into());
+                }
+                return is_skill(entry.path()).then(|| entry.into_path());
             }
-            if is_skill(entry.path()) {
-                found().skills.push(entry.into_path());
+            Err(error) => {
+                let reason = error.io_error()?.kind().to_string();
+                self.unreadable.push((folder_of(&error).unwrap_or(top).into(), reason));
             }
         }
-        Err(error) => {
-            let reason = error.io_error().map(|cause| cause.kind().to_string());
-            let folder = folder_of(&error).unwrap_or(top);
-            found().unreadable.extend(reason.map(|reason| (folder.into(), reason)));
-        }
+        None
     }
 }
 

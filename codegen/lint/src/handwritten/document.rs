@@ -3,6 +3,7 @@
 //! The manifests' parser is stricter about indentation, and would refuse files that core loads.
 
 use std::collections::HashMap;
+use std::io::BufReader;
 use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 use std::sync::{Arc, Once};
@@ -41,31 +42,37 @@ pub(super) fn parse(source: &Arc<Source>, length: usize, out: &mut Vec<Fault>) -
     // The parser needs the last line to be ended.
     let ended = if text.ends_with('\n') { text.into() } else { format!("{text}\n") };
     let mut parser = Parser::new();
-    parser.set_input(ended.as_bytes());
-    let builder = Builder {
+    // It turns all that it is given into characters at once, at four bytes each.
+    parser.set_input(BufReader::with_capacity(1024, ended.as_bytes()));
+    let mut builder = Builder {
         source,
         length,
         parser,
         cursor: (0, Position { line: 1, column: 0 }),
         anchors: HashMap::new(),
+        pairs: Vec::new(),
         weight: 0,
         brackets: 0,
         bracketed: Vec::new(),
         aliases: Vec::new(),
         out,
     };
-    let document = builder.document().map_err(|diagnostic| out.push(diagnostic.into())).ok()?;
-    out.extend(dcc_manifest::yaml::comments::cut_text(&document.root).into_iter().map(Fault::from));
-    Some(document)
+    let root = without_panic(|| builder.root()).unwrap_or_else(|| Err(builder.where_it_gave_up()));
+    let Builder { bracketed, aliases, .. } = builder;
+    let root = root.map_err(|diagnostic| out.push(diagnostic.into())).ok()?;
+    out.extend(yaml::comments::cut_text(&root).into_iter().map(Fault::from));
+    Some(Document { root, bracketed, aliases })
 }
 
 struct Builder<'a> {
     source: &'a Arc<Source>,
     length: usize,
-    parser: Parser<&'a [u8]>,
+    parser: Parser<BufReader<&'a [u8]>>,
     /// The last byte that was located, from which the next is counted.
     cursor: (usize, Position),
     anchors: HashMap<String, Node>,
+    /// Of all the maps that are open, the innermost last.
+    pairs: Vec<(Node, Node)>,
     weight: usize,
     brackets: usize,
     bracketed: Vec<(Option<Span>, Node)>,
@@ -74,7 +81,7 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn document(mut self) -> Result<Document, Diagnostic> {
+    fn root(&mut self) -> Result<Node, Diagnostic> {
         let mut root = None;
         loop {
             match self.next()? {
@@ -93,30 +100,25 @@ impl Builder<'_> {
             }
         }
         let kind = Kind::Map(Rc::default());
-        Ok(Document {
-            root: root.unwrap_or_else(|| Node::new(self.source.span(0..0), kind, 0)),
-            bracketed: self.bracketed,
-            aliases: self.aliases,
-        })
+        Ok(root.unwrap_or_else(|| Node::new(self.source.span(0..0), kind, 0)))
     }
 
     fn next(&mut self) -> Result<(EventData, Span), Diagnostic> {
-        match without_panic(|| self.parser.parse()) {
-            Some(Ok(event)) => {
-                Ok((event.data, self.span(event.start_mark.index, event.end_mark.index)))
-            }
-            Some(Err(error)) => {
+        match self.parser.parse() {
+            Ok(event) => Ok((event.data, self.span(event.start_mark.index, event.end_mark.index))),
+            Err(error) => {
                 // What is never closed is noticed only at the end, far from its cause.
                 let mark = error.problem_mark().filter(|at| (at.index as usize) < self.length);
                 let at = mark.or(error.context_mark()).map_or(u64::MAX, |mark| mark.index);
                 Err(yaml::invalid(&self.span(at, at), error.problem()))
             }
-            None => {
-                let from = self.cursor.0;
-                let at = (from + self.source.text[from..].find('!').unwrap_or(0)) as u64;
-                Err(yaml::invalid(&self.span(at, at), "it cannot be read from here on"))
-            }
         }
+    }
+
+    fn where_it_gave_up(&mut self) -> Diagnostic {
+        let from = self.cursor.0;
+        let at = (from + self.source.text[from..].find('!').unwrap_or(0)) as u64;
+        yaml::invalid(&self.span(at, at), "it cannot be read from here on")
     }
 
     fn span(&mut self, start: u64, end: u64) -> Span {
@@ -183,7 +185,9 @@ impl Builder<'_> {
             ));
         }
         let node = Node::new(span, kind, self.weight - before);
-        self.anchors.extend(anchor.map(|anchor| (anchor, node.clone())));
+        if let Some(anchor) = anchor {
+            self.anchors.insert(anchor, node.clone());
+        }
         if is_bracketed && self.brackets == 0 {
             self.bracketed.push((key.cloned(), node.clone()));
         }
@@ -226,12 +230,12 @@ impl Builder<'_> {
     }
 
     fn map(&mut self, whole: &mut Span, depth: usize) -> Result<Kind, Diagnostic> {
-        let mut pairs = Vec::<(Node, Node)>::new();
+        let first = self.pairs.len();
         loop {
             let key = match self.next()? {
                 (EventData::MappingEnd, end) => {
-                    close(whole, &end, pairs.last().map(|(_, value)| value));
-                    return Ok(Kind::Map(Rc::new(self.entries(pairs))));
+                    close(whole, &end, self.pairs[first..].last().map(|(_, value)| value));
+                    return Ok(Kind::Map(Rc::new(self.entries(first))));
                 }
                 (event, span) => self.node(event, span, depth + 1, None)?,
             };
@@ -240,17 +244,18 @@ impl Builder<'_> {
             if value.plain() == Some("") {
                 value.span = key.span.clone();
             }
-            pairs.push((key, value));
+            self.pairs.push((key, value));
         }
     }
 
-    fn entries(&mut self, pairs: Vec<(Node, Node)>) -> Entries {
+    fn entries(&mut self, first: usize) -> Entries {
         let is_stray = |(key, value): &&(Node, Node)| {
             value.plain() == Some("") && key.text().is_some() && yaml::lacks_colon(&key.span)
         };
+        let mut pairs = self.pairs.drain(first..);
         let mut entries = Entries::with_capacity_and_hasher(pairs.len(), Default::default());
         // `strays` counts those that are still to come, of the last value that commas cut up.
-        let (mut pairs, mut strays) = (pairs.into_iter(), 0_usize);
+        let mut strays = 0_usize;
         while let Some((key, value)) = pairs.next() {
             let (name, is_meant) = (key.text().unwrap_or_default(), strays == 0);
             if is_meant && self.brackets > 0 {

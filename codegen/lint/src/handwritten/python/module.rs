@@ -1,5 +1,6 @@
 //! Parsed Python files, and the imports between them.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::{self, ThreadId};
@@ -36,13 +37,20 @@ pub(crate) struct Modules {
 
 #[derive(Default)]
 struct Slots {
-    by_path: HashMap<PathBuf, Arc<OnceLock<Parsed>>>,
+    by_path: HashMap<OsString, Slot>,
     /// What each thread was the first to ask for, since it last forgot.
-    new: HashMap<ThreadId, Vec<PathBuf>>,
+    new: HashMap<ThreadId, Vec<OsString>>,
+}
+
+#[derive(Default)]
+struct Slot {
+    parsed: Arc<OnceLock<Parsed>>,
+    /// The thread that asked for it first, for as long as no other has.
+    only_user: Option<ThreadId>,
 }
 
 /// The importer's folder, the number of leading dots, and the name.
-type Import = (PathBuf, u32, String);
+type Import = (OsString, u32, String);
 
 impl Module {
     pub fn span(&self, node: &impl Ranged) -> Span {
@@ -59,21 +67,25 @@ impl Reader {
     pub(crate) fn module(&self, path: &Path) -> Parsed {
         let mut slots = self.modules.parsed.lock().unwrap_or_else(PoisonError::into_inner);
         let Slots { by_path, new } = &mut *slots;
-        let slot = by_path.get(path).cloned().unwrap_or_else(|| {
-            new.entry(thread::current().id()).or_default().push(path.into());
-            by_path.entry(path.into()).or_default().clone()
+        let me = thread::current().id();
+        let slot = by_path.entry(path.into()).or_insert_with(|| {
+            new.entry(me).or_default().push(path.into());
+            Slot { only_user: Some(me), ..Slot::default() }
         });
+        slot.only_user.take_if(|user| *user != me);
+        let parsed = slot.parsed.clone();
         drop(slots);
-        slot.get_or_init(|| self.parse(path)).clone()
+        parsed.get_or_init(|| self.parse(path)).clone()
     }
 
-    /// Frees the trees that this thread has made, so that the next ones use the same memory. Most
-    /// files serve one skill alone. One that is asked for again is parsed once more, and then stays.
+    /// Frees the trees that only this thread has used, so that the next ones get the same memory.
+    /// Most files serve one skill alone. One that is asked for again is parsed once more, and stays.
     pub(crate) fn forget(&self) {
         let mut slots = self.modules.parsed.lock().unwrap_or_else(PoisonError::into_inner);
         let paths = slots.new.remove(&thread::current().id()).into_iter().flatten();
-        let _freed_after_the_lock =
-            Vec::from_iter(paths.map(|path| slots.by_path.insert(path, Arc::default())));
+        let _freed_after_the_lock = Vec::from_iter(paths.filter_map(|path| {
+            slots.by_path.get_mut(&path).filter(|it| it.only_user.is_some()).map(std::mem::take)
+        }));
         drop(slots);
     }
 
@@ -132,7 +144,7 @@ impl Reader {
 }
 
 fn locate((own, level, dotted): &Import) -> Option<PathBuf> {
-    let relative: PathBuf = dotted.split('.').collect();
+    let (own, relative) = (Path::new(own), PathBuf::from_iter(dotted.split('.')));
     let file_in = |folder: &Path| {
         let stem = folder.join(&relative);
         [stem.join("__init__.py"), stem.with_extension("py")].into_iter().find(|it| it.is_file())
@@ -144,11 +156,7 @@ fn locate((own, level, dotted): &Import) -> Option<PathBuf> {
     let is_script = own.ends_with("scripts") || !own.join("__init__.py").is_file();
     let top = dotted.split('.').next()?;
     let package = own.ancestors().filter(|folder| folder.ends_with(top));
-    is_script
-        .then_some(&**own)
-        .into_iter()
-        .chain(package.filter_map(Path::parent))
-        .find_map(file_in)
+    is_script.then_some(own).into_iter().chain(package.filter_map(Path::parent)).find_map(file_in)
 }
 
 /// Where a statement's tree may get deeper than the limit. Only operators and brackets deepen it.
