@@ -131,7 +131,7 @@ def test_a_large_result_arrives_whole(agent):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
-@pytest.mark.parametrize("way", ["call", "plan"])
+@pytest.mark.parametrize("way", ["call", "plan", "reference"])
 @pytest.mark.parametrize("item", ["n % 10", "{'at': [n, 0.5], 'name': 'a'}"])
 def test_a_result_takes_at_most_five_times_its_size(shared, host, item, way):
     def sidecars():
@@ -147,7 +147,16 @@ def test_a_result_takes_at_most_five_times_its_size(shared, host, item, way):
         if way == "call":
             return agent.call("probe_read", code=code)["value"]
         steps = [{"call": "probe.read", "params": {"code": code}}]
-        return agent.call("run_plan", steps=steps)["last"]["value"]
+        if way == "plan":
+            return agent.call("run_plan", steps=steps)["last"]["value"]
+        params = {"code": f"{code}; further = {{'size': 7}}"}
+        steps = [
+            {**steps[0], "id": "a", "params": params, "expect": {"size": 7}},
+            {"call": "probe.read", "params": {"code": "value = ${steps.a.size}"}},
+        ]
+        done = agent.call("run_plan", steps=steps)
+        assert done["last"] == {"value": 7}
+        return done["results"]["a"]["value"]
 
     def size(value):
         return len(json.dumps(value, separators=(",", ":")))

@@ -2,6 +2,7 @@
 
 mod journal;
 mod run;
+mod step_result;
 
 use std::collections::HashMap;
 use std::sync::Arc;

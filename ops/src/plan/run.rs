@@ -1,11 +1,9 @@
 //! Runs checked steps in turn. Those on the plan's own host are one change, kept or taken back.
 
-use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use dcc_contract::json::difference;
 use dcc_contract::plan::reference::{self, Reference, Root};
 use dcc_contract::plan::{Action, Step, place};
 use dcc_contract::{Contract, Effect};
@@ -13,6 +11,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::step_result::StepResult;
 use super::{Journal, Steps};
 use crate::operation::{Json, json};
 use crate::registry::Body;
@@ -21,25 +20,6 @@ use crate::{Bridge, Call, Context, Error, ErrorCode};
 
 /// Steps that are begun, with each round of a loop.
 const MAX_STEPS_RUN: usize = 100_000;
-
-/// A step's result. It is read into values only if the plan looks inside it.
-#[derive(Serialize)]
-#[serde(transparent)]
-struct StepResult {
-    text: Json,
-    #[serde(skip)]
-    tree: OnceCell<Value>,
-}
-
-impl StepResult {
-    fn new(text: Json) -> Self {
-        Self { text, tree: OnceCell::new() }
-    }
-
-    fn tree(&self) -> &Value {
-        self.tree.get_or_init(|| serde_json::from_str(self.text.get()).unwrap_or_default())
-    }
-}
 
 /// The answer of a plan that has no `result`.
 #[derive(Serialize)]
@@ -198,7 +178,7 @@ impl<'a> Run<'a> {
             self.note(bridge, &entry.contract, &result);
         }
         let expected = expect.map(|expect| self.fill(expect)).transpose()?;
-        match expected.and_then(|expected| difference(&expected, result.tree(), "result")) {
+        match expected.map_or(Ok(None), |it| result.difference(&it)).map_err(Error::failed)? {
             Some(why) => {
                 Err(Error::failed(format_args!("{why}. It gave {:.2000}", result.text.get())))
             }
@@ -229,9 +209,9 @@ impl<'a> Run<'a> {
             Effect::Read => return,
             Effect::Scene if self.context.hold_on(&host.id).is_some() => return,
             Effect::Scene => format!("the changes in {}", host.title),
-            Effect::File => match result.tree()["file_path"].as_str() {
-                Some(path) => format!("the file {path}"),
-                None => format!("the files that {key} wrote"),
+            Effect::File => match result.follow(&["file_path"]) {
+                Ok(Value::String(path)) => format!("the file {path}"),
+                _ => format!("the files that {key} wrote"),
             },
             _ if self.context.hold_on(&host.id).is_some() => {
                 format!("what {key} did outside the scene")
@@ -263,15 +243,15 @@ impl<'a> Run<'a> {
     }
 
     fn fill(&self, template: &Value) -> Result<Value, Error> {
-        let find = |reference: &Reference| {
-            let root = match reference.root {
-                Root::Params => Some(&self.params),
+        let find = |Reference { root, path, .. }: &Reference| {
+            let found = match root {
+                Root::Params => Some(Ok(reference::follow(&self.params, path))),
                 Root::Step(id) => {
-                    self.results.get(id).and_then(Option::as_ref).map(StepResult::tree)
+                    self.results.get(id).and_then(|it| Some(it.as_ref()?.follow(path)))
                 }
-                Root::Item => self.items.last().map(|(item, _)| item),
+                Root::Item => self.items.last().map(|(item, _)| Ok(reference::follow(item, path))),
             };
-            root.map_or(Value::Null, |root| reference::follow(root, &reference.path))
+            found.unwrap_or(Ok(Value::Null))
         };
         reference::fill(template, &find).map_err(|why| Error::new(ErrorCode::InvalidParams, why))
     }

@@ -110,13 +110,15 @@ pub fn is_true(value: &Value) -> bool {
     }
 }
 
+type Find<'a> = &'a dyn Fn(&Reference) -> Result<Value, String>;
+
 /// Puts each reference's value in its place. What is put in is never read again.
-pub fn fill(template: &Value, find: &dyn Fn(&Reference) -> Value) -> Result<Value, String> {
+pub fn fill(template: &Value, find: Find) -> Result<Value, String> {
     Filling { find, room: MAX_FILLED_BYTES }.value(template)
 }
 
 struct Filling<'a> {
-    find: &'a dyn Fn(&Reference) -> Value,
+    find: Find<'a>,
     room: usize,
 }
 
@@ -152,7 +154,7 @@ impl Filling<'_> {
     }
 
     fn found(&mut self, reference: &Reference) -> Result<Value, String> {
-        let value = (self.find)(reference);
+        let value = (self.find)(reference)?;
         self.room = self.room.checked_sub(weight(&value)).ok_or_else(|| {
             format!("its references come to more than the limit of {} MiB", MAX_FILLED_BYTES >> 20)
         })?;
@@ -177,7 +179,7 @@ mod tests {
 
     fn filled(template: Value) -> Result<Value, String> {
         let item = json!({"name": "${item.size}", "size": 2.0, "parts": [{"id": 1}, {"id": 2}]});
-        fill(&template, &|reference| follow(&item, &reference.path))
+        fill(&template, &|reference| Ok(follow(&item, &reference.path)))
     }
 
     #[test]
@@ -217,7 +219,7 @@ mod tests {
     #[test]
     fn references_that_multiply_a_value_are_refused() {
         let large = Value::from("x".repeat(1 << 20));
-        let refusal = fill(&"${item}".repeat(100).into(), &|_| large.clone()).unwrap_err();
+        let refusal = fill(&"${item}".repeat(100).into(), &|_| Ok(large.clone())).unwrap_err();
         assert!(refusal.contains("limit of 64 MiB"), "{refusal}");
     }
 }

@@ -26,7 +26,7 @@ def block_until(path):
 def read(*, code):
     names = dict(globals())
     exec(code, names)  # noqa: S102
-    return {"value": names.get("value")}
+    return {"value": names.get("value"), **names.get("further", {})}
 
 
 def edit(*, code):
