@@ -19,12 +19,15 @@ const _PARTS := {
 	"transform": "transform",
 }
 
+var mixers: Array[Node]
+
 ## Each holds a mixer, an animation, a track's index and its node.
 var _links: Array[Array] = []
 
 
 func _init(root: Node) -> void:
-	for mixer: AnimationMixer in root.find_children("*", "AnimationMixer", true, false):
+	mixers = root.find_children("*", "AnimationMixer", true, false)
+	for mixer: AnimationMixer in mixers:
 		var base := mixer.get_node_or_null(mixer.root_node)
 		for title in mixer.get_animation_list() if base != null else PackedStringArray():
 			var animation := mixer.get_animation(title)

@@ -3,8 +3,8 @@ extends RefCounted
 ## The open scene's objects by name. Godot keeps a name unique only among siblings, so a node
 ## whose name another has goes by its path from the root, such as `Table/Leg`.
 ##
-## A script's `_LOCAL_EDITS` names the bodies that edit only what they passed to `require_own`, and
-## add nodes only with `add`. Their undo step does not look at the rest of the scene.
+## A script's `_LOCAL_EDITS` names the bodies that edit only what they passed to `require_own` or
+## `will_edit`, and add nodes only with `add`. Their undo step looks at nothing else in the scene.
 
 const Operation := preload("../dcc_skills_runtime/operation.gd")
 const Tally := preload("../dcc_skills_runtime/tally.gd")
@@ -161,7 +161,7 @@ func require_built_in(resource: Resource, title: String, cure := "edit it there"
 ## Refuses the call for a node of an instanced scene: Godot would take the edit, and not save it.
 func require_own(node: Node) -> bool:
 	if node == root or node.owner == root:
-		_will_edit(node)
+		will_edit(node)
 		return true
 	var source := "a script" if node.owner == null else node.owner.scene_file_path
 	_operation.fail("'%s' comes from %s: edit it there" % [name_of(node), source])
@@ -190,7 +190,7 @@ func give_name(node: Node, wanted: String) -> void:
 
 ## Puts a new branch into the scene under a free name. A node that has an owner keeps it.
 func add(branch: Node, parent: Node, wanted: String) -> void:
-	_will_edit(parent)
+	will_edit(parent)
 	give_name(branch, wanted)
 	parent.add_child(branch, true)
 	adopt(branch, root)
@@ -220,7 +220,7 @@ static func adopt(branch: Node, new_owner: Node) -> void:
 		adopt(child, new_owner)
 
 
-func _will_edit(node: Node) -> void:
+func will_edit(node: Node) -> void:
 	(_operation.get("_document") as Object).call("will_edit", node)
 
 

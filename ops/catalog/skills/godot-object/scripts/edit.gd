@@ -7,7 +7,7 @@ const Details := preload("../../../lib/dcc_skills_godot/details.gd")
 const Objects := preload("../../../lib/dcc_skills_godot/objects.gd")
 const Transforms := preload("../../../lib/dcc_skills_godot/transforms.gd")
 
-const _LOCAL_EDITS := ["set_transform"]
+const _LOCAL_EDITS := ["set_transform", "rename"]
 
 
 func set_transform(
@@ -29,11 +29,13 @@ func set_transform(
 
 
 func rename(name: String, new_name: String) -> Dictionary:
-	var scene := Objects.new(self)
+	var scene := Objects.new(self, true)
 	var node := scene.find(name)
 	if node == null or not scene.require_own(node):
 		return {}
 	var animations := Animations.new(scene.root)
+	for mixer in animations.mixers:
+		scene.will_edit(mixer)
 	scene.give_name(node, new_name)
 	animations.follow()
 	return Details.of_object(self, node)
