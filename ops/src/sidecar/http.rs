@@ -1,6 +1,5 @@
 //! Streamable HTTP, for this machine's own user alone.
 
-use std::io;
 use std::net::Ipv4Addr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -49,6 +48,7 @@ pub(super) async fn serve(
         if given.is_some() { format!("${TOKEN_VARIABLE}") } else { token.clone() }
     );
 
+    tokio::spawn(sweep(sidecar.clone()));
     let fill = middleware::map_response_with_state(sidecar.clone(), fill);
     let connect = move || Ok(Connection::new(sidecar.clone(), turns.clone()));
     let mut sessions = LocalSessionManager::default();
@@ -65,17 +65,23 @@ pub(super) async fn serve(
     Ok(axum::serve(listener, router).await?)
 }
 
+async fn sweep(sidecar: Arc<Sidecar>) {
+    loop {
+        tokio::time::sleep(RESUME).await;
+        sidecar.results.sweep();
+    }
+}
+
 /// Results come in a stream of events, and each piece of that is one whole message.
 async fn fill(State(sidecar): State<Arc<Sidecar>>, response: Response) -> Response {
     if response.body().size_hint().exact().is_some() {
         return response;
     }
-    let parts = move |message: Result<_, axum::Error>| {
-        let parts =
-            verbatim::filled(message.map_err(io::Error::other)?, &sidecar, Some(2 * RESUME));
-        io::Result::Ok(stream::iter(parts?.map(io::Result::Ok)))
+    let parts = move |message| {
+        let parts = verbatim::filled(message, &sidecar, Some(2 * RESUME));
+        stream::iter(parts.map(Ok::<_, axum::Error>))
     };
-    response.map(|body| Body::from_stream(body.into_data_stream().map(parts).try_flatten()))
+    response.map(|body| Body::from_stream(body.into_data_stream().map_ok(parts).try_flatten()))
 }
 
 async fn answer_unreadable(request: Request, next: Next) -> Response {

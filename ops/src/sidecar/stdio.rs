@@ -138,9 +138,9 @@ impl Transport<RoleServer> for Stdio {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        // Now, since a result is not held for as long as a client may take to read.
-        let parts = (serde_json::to_vec(&message).map_err(io::Error::from))
-            .and_then(|message| verbatim::filled(message.into(), &self.sidecar, None));
+        // Before the line waits for its turn, since a result could expire behind a slow client.
+        let parts = serde_json::to_vec(&message)
+            .map(|message| verbatim::filled(message.into(), &self.sidecar, None));
         self.write(move |out| parts?.try_for_each(|part| out.write_all(&part)))
     }
 

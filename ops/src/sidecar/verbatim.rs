@@ -5,10 +5,11 @@
 //! A user's text cannot pass for such a place, since its quotes are escaped.
 
 use std::collections::BTreeMap;
+use std::iter;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
-use std::{io, iter};
 
 use axum::body::Bytes;
 use memchr::memmem::find;
@@ -20,8 +21,11 @@ use super::offer::Sidecar;
 const TEXT: &str = r#""text":""#;
 const STRUCTURED: &str = r#""structuredContent":"#;
 const TOOLS: &str = r#""tools":[]"#;
+const RESULT: &str = r#""result":"#;
+const GONE: &str =
+    r#""error":{"code":-32603,"message":"the call ran, and its result was not fetched in time"}"#;
 const PART_BYTES: usize = 64 << 10;
-/// How long a result is held that no transport asks for, because its client has left.
+/// After this, a result that no transport has asked for may go: its client has left.
 const UNSENT: Duration = Duration::from_secs(60);
 
 /// What a transport sends in turn.
@@ -37,13 +41,30 @@ pub(super) struct Results {
 impl Results {
     /// Stands for a result whose text and structured content are both this JSON.
     pub fn hold(&self, json: String) -> CallToolResult {
-        let (number, now) = (self.next.fetch_add(1, Ordering::Relaxed), Instant::now());
-        let mut held = self.held();
-        held.retain(|_, (_, until)| now < *until);
-        held.insert(number, (Arc::new(json), now + UNSENT));
+        self.sweep();
+        let number = self.next.fetch_add(1, Ordering::Relaxed);
+        self.held().insert(number, (Arc::new(json), Instant::now() + UNSENT));
         let mut result = CallToolResult::success(vec![ContentBlock::text("")]);
         result.structured_content = Some(json!({"held": number}));
         result
+    }
+
+    pub fn sweep(&self) {
+        let now = Instant::now();
+        self.held().retain(|_, (_, until)| now < *until);
+    }
+
+    /// `None` for a message that has no place for a result.
+    fn put_into(&self, message: &Bytes, keep: Option<Duration>) -> Option<Parts> {
+        let (text, structured) = (end_of(TEXT, message)?, end_of(STRUCTURED, message)?);
+        let mut rest = Deserializer::from_slice(&message[structured..]).into_iter::<Value>();
+        let Some(json) = self.fetch(rest.next()?.ok()?["held"].as_u64()?, keep) else {
+            let place = find(message, RESULT.as_bytes())?..memchr::memrchr(b'}', message)?;
+            return Some(replaced(message, place, iter::once(GONE.into())));
+        };
+        let both = (in_parts(json.clone(), escaped).chain([message.slice(text..structured)]))
+            .chain(in_parts(json, |part| part.to_owned().into()));
+        Some(replaced(message, text..structured + rest.byte_offset(), both))
     }
 
     fn fetch(&self, number: u64, keep: Option<Duration>) -> Option<Arc<String>> {
@@ -59,30 +80,28 @@ impl Results {
 }
 
 /// Fills a message that rmcp has written. `keep` is how long the same one may come again.
-pub(super) fn filled(
-    message: Bytes,
-    sidecar: &Sidecar,
-    keep: Option<Duration>,
-) -> io::Result<Parts> {
-    let end_of = |wanted: &str| find(&message, wanted.as_bytes()).map(|at| at + wanted.len());
-    let Some((text, structured)) = end_of(TEXT).zip(end_of(STRUCTURED)) else {
-        let parts = match end_of(TOOLS).map(|end| end - "]".len()) {
-            Some(at) => vec![message.slice(..at), sidecar.listed().into(), message.slice(at..)],
-            None => vec![message],
-        };
-        return Ok(Box::new(parts.into_iter()));
+pub(super) fn filled(message: Bytes, sidecar: &Arc<Sidecar>, keep: Option<Duration>) -> Parts {
+    if let Some(parts) = sidecar.results.put_into(&message, keep) {
+        return parts;
+    }
+    let Some(at) = end_of(TOOLS, &message).map(|end| end - "]".len()) else {
+        return Box::new(iter::once(message));
     };
-    let mut rest = Deserializer::from_slice(&message[structured..]).into_iter::<Value>();
-    let number = rest.next().and_then(|place| place.ok()?["held"].as_u64());
-    let json = number.and_then(|number| sidecar.results.fetch(number, keep));
-    let json = json.ok_or_else(|| io::Error::other("the result is no longer held"))?;
-    Ok(Box::new(
-        iter::once(message.slice(..text))
-            .chain(in_parts(json.clone(), escaped))
-            .chain([message.slice(text..structured)])
-            .chain(in_parts(json, |part| part.to_owned().into()))
-            .chain([message.slice(structured + rest.byte_offset()..)]),
-    ))
+    // This may read the project again, so it is left to the thread that writes.
+    let sidecar = sidecar.clone();
+    replaced(&message, at..at, iter::once_with(move || sidecar.listed().into()))
+}
+
+fn end_of(wanted: &str, message: &[u8]) -> Option<usize> {
+    find(message, wanted.as_bytes()).map(|start| start + wanted.len())
+}
+
+fn replaced(
+    message: &Bytes,
+    place: Range<usize>,
+    by: impl Iterator<Item = Bytes> + Send + 'static,
+) -> Parts {
+    Box::new(iter::once(message.slice(..place.start)).chain(by).chain([message.slice(place.end..)]))
 }
 
 fn in_parts(text: Arc<String>, write: fn(&str) -> Bytes) -> impl Iterator<Item = Bytes> {
@@ -95,4 +114,29 @@ fn in_parts(text: Arc<String>, write: fn(&str) -> Bytes) -> impl Iterator<Item =
 fn escaped(text: &str) -> Bytes {
     let quoted = Bytes::from(Value::from(text).to_string());
     quoted.slice(1..quoted.len() - 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_result_is_sent_whole_while_it_is_kept_and_is_then_an_error() {
+        let (results, value) = (Results::default(), json!({"a": "\"é雪🙂".repeat(PART_BYTES)}));
+        let message = json!({"id": r#""result":}"#, "result": results.hold(value.to_string())});
+        let sent = |keep| {
+            let parts = results.put_into(&message.to_string().into(), Some(keep)).unwrap();
+            let sent = serde_json::from_slice::<Value>(&Vec::from_iter(parts).concat()).unwrap();
+            results.sweep();
+            sent
+        };
+        for keep in [UNSENT, Duration::ZERO] {
+            let result = &sent(keep)["result"];
+            assert_eq!(result["content"][0]["text"], value.to_string());
+            assert_eq!(result["structuredContent"], value);
+        }
+        let late = sent(UNSENT);
+        assert_eq!((&late["id"], late.get("result")), (&message["id"], None));
+        assert_eq!(late["error"]["code"], -32603);
+    }
 }
