@@ -37,6 +37,8 @@ def act(*, what, count):
         bpy.data.objects[f"Prop{count + 10:07}"].name = f"Other{count}"
     if what == "add":
         scene.collection.objects.link(bpy.data.objects.new(f"Box{count}", mesh.copy()))
+    if what == "delete":
+        bpy.data.objects.remove(bpy.data.objects[f"Other{count}"])
     bpy.ops.ed.undo_push(message=what)
 """
 GODOT = """@tool
@@ -50,6 +52,8 @@ func act(what: String, count: int) -> Dictionary:
 		history.add_do_property(root.get_node("Crate"), "position", Vector3.ONE * count)
 	elif what == "rename":
 		history.add_do_property(root.get_child(0), "name", "Other%d" % count)
+	elif what == "delete":
+		history.add_do_method(root.get_child(0), "remove_child", root.get_child(0).get_child(0))
 	else:
 		var box := MeshInstance3D.new()
 		box.mesh = BoxMesh.new()
@@ -144,6 +148,7 @@ class Scene(Client):
                 "object.rename", name=f"Prop{n:07}", new_name=f"Named{n}"
             ),
             "add": lambda _: self.took("mesh.create_cube"),
+            "delete": lambda n: self.took("object.delete", objects=[f"Named{n}"]),
         }
         return {
             what: (
