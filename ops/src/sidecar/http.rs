@@ -30,7 +30,7 @@ const MAX_BODY_BYTES: usize = 4 << 20;
 /// that was sent in it.
 const RESUME: Duration = Duration::from_secs(1);
 /// How long a client that is refused gets to send the rest of its request.
-const LINGER: Duration = Duration::from_secs(2);
+const LINGER: Duration = Duration::from_secs(10);
 
 pub(super) async fn serve(
     sidecar: Arc<Sidecar>,
