@@ -91,7 +91,8 @@ def sidecar():
         os.fsync(file.fileno())
         os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
     with launched("blender"):
-        for _ in range(ROUNDS):
+        # Our calls of nine rounds take half a second in all.
+        for _ in range(ROUNDS * 3):
             with Client(ours) as one, Client(peer) as other:
                 sides = (one, "blender_scene_info"), (other, "tool_0")
                 each = [[c.call_time(t) for _ in range(CALLS)] for c, t in sides]
